@@ -1,0 +1,93 @@
+// Views of the data that one generation passes from stage to stage.
+#pragma once
+
+#include "kernels/core/random.hpp"
+
+namespace ecotope {
+
+/// Why a run has stopped on the device.
+enum class Stop : int { none, evaluations, target, stagnation };
+
+/// The counters of one run.
+struct Run {
+  u64 seed = 0;
+  i64 generation = 0;
+  i64 evaluations = 0;  ///< before the current batch
+  i64 invalid = 0;
+  i64 improved_at = 0;  ///< evaluations at the algorithm's last success
+  int live = 0;         ///< rows in the current batch
+  Stop stop = Stop::none;
+
+  ECOTOPE_FN bool active() const { return stop == Stop::none; }
+  ECOTOPE_FN int rows() const { return active() ? live : 0; }
+
+  template <class Real>
+  ECOTOPE_FN Random<Real> random(int row, Purpose purpose) const {
+    return {seed, generation, row, purpose};
+  }
+};
+
+/// The columns of one row of a Tiled table. The following rows' values lie next to each one.
+template <class T>
+struct Columns {
+  T* first = nullptr;
+
+  ECOTOPE_FN T* at(int column) const { return first + i64{column} * max_lanes; }
+  ECOTOPE_FN T& operator[](int column) const { return *at(column); }
+};
+
+/// A table stored as [run][row / 16][column][row % 16]: a vector or half a warp reads one column
+/// in one piece, and walks through memory from column to column.
+template <class T>
+struct Tiled {
+  T* data = nullptr;
+  int rows = 0;  ///< a multiple of max_lanes
+  int columns = 0;
+
+  ECOTOPE_FN Columns<T> operator()(int run, int row) const {
+    const int lane = row & (max_lanes - 1);
+    return {data + (i64{run} * rows + (row - lane)) * columns + lane};
+  }
+};
+
+/// Candidates. Objectives are maximised.
+struct Batch {
+  Run* runs = nullptr;
+  Tiled<float> genes;
+  Tiled<double> objectives;
+  Tiled<float> measures;
+
+  /// Four genes from `first` on. Past the last gene, it repeats.
+  ECOTOPE_FN Quad gene_quad(int run, int row, int first) const {
+    const Columns<float> own = genes(run, row);
+    const int last = genes.columns - 1;
+    if (first + 3 <= last) return {own[first], own[first + 1], own[first + 2], own[first + 3]};
+    return {own[first], own[min(first + 1, last)], own[last], own[last]};
+  }
+
+  /// A candidate with a non-finite objective or a NaN measure takes no part in the search.
+  ECOTOPE_FN bool valid(int run, int row) const {
+    bool valid = true;
+    for (int i = 0; i < objectives.columns; ++i) valid &= is_finite(objectives(run, row)[i]);
+    for (int i = 0; i < measures.columns; ++i) valid &= !is_nan(measures(run, row)[i]);
+    return valid;
+  }
+};
+
+/// Kept solutions, row-major, in the first `count[run]` slots.
+struct Population {
+  int* count = nullptr;
+  PerRun<float> genes;
+  PerRun<double> objective;
+  PerRun<float> measures;
+  PerRun<int> index;  ///< in an archive, the slot's cell
+  int stride = 0;     ///< of genes: whole quads
+  int measure_dim = 0;
+
+  ECOTOPE_FN float* genes_of(int run, int slot) const { return genes[run] + i64{slot} * stride; }
+  ECOTOPE_FN float* measures_of(int run, int slot) const {
+    return measures[run] + i64{slot} * measure_dim;
+  }
+};
+
+}  // namespace ecotope

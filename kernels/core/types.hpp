@@ -1,0 +1,52 @@
+// The vocabulary of kernels. Nothing in kernels/core/ uses the standard library, so NVRTC takes it.
+#pragma once
+
+// Kernel code is always inlined: a shared out-of-line copy, built for a wider instruction set than
+// the caller's, could win the link.
+#ifdef __CUDACC__
+#define ECOTOPE_FN __host__ __device__ __forceinline__
+#define ECOTOPE_UNROLL _Pragma("unroll")
+#else
+#define ECOTOPE_FN __attribute__((always_inline)) inline
+#define ECOTOPE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace ecotope {
+
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+
+/// How a kernel is called; docs/architecture.md describes the three.
+enum class Shape { item, lanes, team };
+
+/// The widest lane type. Batches are padded to it on every device.
+inline constexpr int max_lanes = 16;
+
+template <class T>
+ECOTOPE_FN constexpr T divide_up(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+ECOTOPE_FN constexpr T round_up(T value, T multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+/// An array with a leading run axis: `view[run][i]`.
+template <class T>
+struct PerRun {
+  T* data = nullptr;
+  i64 stride = 0;
+
+  ECOTOPE_FN T* operator[](int run) const { return data + run * stride; }
+};
+
+/// A list-valued parameter of a problem.
+template <int Capacity>
+struct IntList {
+  int size = 0;
+  int values[Capacity] = {};
+};
+
+}  // namespace ecotope

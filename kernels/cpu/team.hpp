@@ -1,0 +1,80 @@
+// A team on the CPU: loops on one core. kernels/core/team.hpp has the contract.
+#pragma once
+
+#include "kernels/core/team.hpp"
+#include "kernels/cpu/work.hpp"
+
+namespace ecotope::ECOTOPE_BACKEND {
+
+class Team {
+ public:
+  ECOTOPE_FN explicit Team(const CpuWork& work) : work_(work) {}
+
+  template <class Body>
+  ECOTOPE_FN void for_each(int count, Body body) const {
+    for (int i = 0; i < count; ++i) body(ordered(i, count));
+  }
+
+  template <class Body>
+  ECOTOPE_FN void for_each(int rows, int columns, Body body) const {
+    for_each(rows, [&](int row) { for_each(columns, [&](int column) { body(row, column); }); });
+  }
+
+  template <class Body>
+  ECOTOPE_FN void once(Body body) const {
+    body();
+  }
+
+  template <class Test, class Emit>
+  ECOTOPE_FN int select(int count, Test test, Emit emit) const {
+    int selected = 0;
+    for (int first = 0; first < count; first += team_size) {
+      const int size = count - first < team_size ? count - first : team_size;
+      bool passed[team_size];
+      for_each(size, [&](int i) { passed[i] = test(first + i); });
+      // Without branches, which would be mispredicted.
+      int chosen[team_size];
+      int found = 0;
+      for (int i = 0; i < size; ++i) {
+        chosen[found] = first + i;
+        found += passed[i] ? 1 : 0;
+      }
+      for_each(found, [&](int k) { emit(chosen[k], selected + k); });
+      selected += found;
+    }
+    return selected;
+  }
+
+  template <class Term>
+  ECOTOPE_FN double sum(int count, Term term) const {
+    double partial[team_size] = {};
+    for (int first = 0; first < count; first += team_size) {
+      const int size = count - first < team_size ? count - first : team_size;
+      for_each(size, [&](int i) { partial[i] += term(first + i); });
+    }
+    for (int half = team_size / 2; half > 0; half /= 2) {
+      for (int i = 0; i < half; ++i) partial[i] += partial[i + half];
+    }
+    return partial[0];
+  }
+
+  ECOTOPE_FN static void add(i64* target, i64 value) { *target += value; }
+
+  template <class T>
+  ECOTOPE_FN T* scratch() const {
+    return static_cast<T*>(work_.scratch);
+  }
+
+ private:
+#ifdef ECOTOPE_CPU_LANES
+  ECOTOPE_FN static int ordered(int i, int /*count*/) { return i; }
+#else
+  ECOTOPE_FN int ordered(int i, int count) const {
+    return work_.shuffle == 0 ? i : shuffled(i, count, work_.shuffle);
+  }
+#endif
+
+  CpuWork work_;
+};
+
+}  // namespace ecotope::ECOTOPE_BACKEND

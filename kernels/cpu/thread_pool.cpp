@@ -1,0 +1,74 @@
+#include "kernels/cpu/thread_pool.hpp"
+
+#include <algorithm>
+#include <cfenv>
+
+namespace ecotope {
+namespace {
+
+/// Spins for some tens of microseconds, which covers the gaps between a generation's loops.
+template <class Condition>
+bool spin_until(Condition condition) {
+  for (int spin = 0; spin < 4096; ++spin) {
+    if (condition()) return true;
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+  }
+  return false;
+}
+
+}  // namespace
+
+ThreadPool::ThreadPool(int threads) : shares_(threads) {
+  for (int thread = 1; thread < threads; ++thread) {
+    helpers_.emplace_back([this, thread] { serve(thread); });
+  }
+}
+
+ThreadPool::~ThreadPool() {
+  quitting_ = true;
+  phase_ += 2;
+  phase_.notify_all();
+  for (std::thread& helper : helpers_) helper.join();
+}
+
+void ThreadPool::for_each(long count, const Body& body) {
+  if (count == 1 || size() == 1) return body(0, count);
+  for (int thread = 0; thread < size(); ++thread) {
+    shares_[thread].next.store(count * thread / size(), std::memory_order_relaxed);
+    shares_[thread].end = count * (thread + 1) / size();
+  }
+  body_ = &body;
+  grain_ = std::max(1L, count / (8L * size()));
+  ++phase_;
+  phase_.notify_all();
+  work(0);
+  ++phase_;
+  while (!spin_until([this] { return joined_ == 0; })) std::this_thread::yield();
+}
+
+void ThreadPool::serve(int thread) {
+  std::fesetenv(FE_DFL_ENV);
+  for (unsigned seen = 0; !quitting_;) {
+    if (!spin_until([&] { return phase_ != seen; })) phase_.wait(seen);
+    seen = phase_;
+    if (seen % 2 == 0) continue;
+    // Either the caller sees this thread join, or this thread sees the loop closed.
+    ++joined_;
+    if (phase_ == seen) work(thread);
+    --joined_;
+  }
+}
+
+void ThreadPool::work(int thread) {
+  for (int offset = 0; offset < size(); ++offset) {
+    Share& share = shares_[(thread + offset) % size()];
+    while (share.next.load(std::memory_order_relaxed) < share.end) {
+      const long begin = share.next.fetch_add(grain_, std::memory_order_relaxed);
+      if (begin < share.end) (*body_)(begin, std::min(begin + grain_, share.end));
+    }
+  }
+}
+
+}  // namespace ecotope

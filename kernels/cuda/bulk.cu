@@ -1,0 +1,117 @@
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+#include <algorithm>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+
+#include "kernels/cuda/bulk.hpp"
+#include "kernels/cuda/check.hpp"
+
+namespace ecotope::gpu {
+namespace {
+
+struct RunOfItem {
+  int count;
+  __host__ __device__ int operator()(int item) const { return item / count; }
+};
+
+struct FirstItemOfRun {
+  int count;
+  __host__ __device__ int operator()(int run) const { return run * count; }
+};
+
+template <class Function>
+auto tabulate(Function function) {
+  return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), function);
+}
+
+int items(Extent extent) { return extent.runs * extent.count; }
+
+// As in CUB, a null workspace asks for its size.
+void scan_runs(void* workspace, size_t& bytes, const ExclusiveScan& scan, Extent extent,
+               cudaStream_t stream) {
+  check(cub::DeviceScan::ExclusiveSumByKey(workspace, bytes, tabulate(RunOfItem{extent.count}),
+                                           scan.in, scan.out, items(extent),
+                                           ::cuda::std::equal_to<>(), stream),
+        "scan");
+}
+
+void sort_runs(void* workspace, size_t& bytes, const SortByKey& sort, Extent extent,
+               cudaStream_t stream) {
+  // The segmented sort gives each run one block, which is too little for a few long runs.
+  if (extent.count / extent.runs < 4096) {
+    const auto starts = tabulate(FirstItemOfRun{extent.count});
+    check(cub::DeviceSegmentedRadixSort::SortPairs(
+              workspace, bytes, sort.keys, sort.sorted_keys, sort.values, sort.sorted_values,
+              items(extent), extent.runs, starts, starts + 1, 0, sort.key_bits, stream),
+          "sort");
+    return;
+  }
+  for (int run = 0; run < (workspace == nullptr ? 1 : extent.runs); ++run) {
+    const int first = run * extent.count;
+    check(cub::DeviceRadixSort::SortPairs(
+              workspace, bytes, sort.keys + first, sort.sorted_keys + first, sort.values + first,
+              sort.sorted_values + first, extent.count, 0, sort.key_bits, stream),
+          "sort");
+  }
+}
+
+__global__ void scatter_selected(Compaction compaction, const int* positions, Extent extent) {
+  const auto item = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int run = item / extent.count;
+  const int i = item % extent.count;
+  if (run >= extent.runs) return;
+  if (compaction.flags[item] != 0) compaction.indices[item - i + positions[item]] = i;
+  if (i == extent.count - 1) compaction.selected[run] = positions[item] + compaction.flags[item];
+}
+
+size_t position_bytes(Extent extent) { return round_up(sizeof(int) * items(extent), size_t{256}); }
+
+}  // namespace
+
+size_t workspace_bytes(Extent extent) {
+  if (i64{extent.runs} * extent.count > 1 << 30) {
+    throw std::length_error("runs times rows is over the GPU's limit of 2^30");
+  }
+  if (items(extent) == 0) return 0;
+  size_t scan_bytes = 0;
+  size_t sort_bytes = 0;
+  scan_runs(nullptr, scan_bytes, {}, extent, nullptr);
+  sort_runs(nullptr, sort_bytes, {}, extent, nullptr);
+  return std::max(position_bytes(extent) + scan_bytes, sort_bytes);
+}
+
+void execute(const ExclusiveScan& scan, Extent extent, void* workspace, cudaStream_t stream) {
+  if (items(extent) == 0) return;
+  size_t bytes = workspace_bytes(extent);
+  scan_runs(workspace, bytes, scan, extent, stream);
+}
+
+void execute(const SortByKey& sort, Extent extent, void* workspace, cudaStream_t stream) {
+  if (items(extent) == 0) return;
+  size_t bytes = workspace_bytes(extent);
+  sort_runs(workspace, bytes, sort, extent, stream);
+}
+
+void execute(const Compaction& compaction, Extent extent, void* workspace, cudaStream_t stream) {
+  if (items(extent) == 0) {
+    check(cudaMemsetAsync(compaction.selected, 0, sizeof(int) * extent.runs, stream), "compact");
+    return;
+  }
+  int* positions = static_cast<int*>(workspace);
+  size_t bytes = workspace_bytes(extent) - position_bytes(extent);
+  scan_runs(static_cast<char*>(workspace) + position_bytes(extent), bytes,
+            {compaction.flags, positions}, extent, stream);
+  scatter_selected<<<divide_up(items(extent), 256), 256, 0, stream>>>(compaction, positions,
+                                                                      extent);
+  check(cudaGetLastError(), "compact");
+}
+
+cudaError_t probe_kernel_image() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, scatter_selected);
+}
+
+}  // namespace ecotope::gpu

@@ -1,0 +1,160 @@
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "kernels/core/team.hpp"
+#include "kernels/cuda/bulk.hpp"
+#include "kernels/cuda/check.hpp"
+#include "kernels/device.hpp"
+
+namespace ecotope {
+namespace {
+
+using gpu::check;
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+class CudaGraph final : public Recording {
+ public:
+  CudaGraph(cudaGraph_t graph, cudaStream_t stream) : stream_(stream) {
+    cudaGraphExec_t executable = nullptr;
+    check(cudaGraphInstantiateWithFlags(&executable, graph, 0), "build a graph");
+    executable_.reset(executable);
+  }
+
+  void replay(int times) override {
+    for (int time = 0; time < times; ++time) {
+      check(cudaGraphLaunch(executable_.get(), stream_), "replay a graph");
+    }
+  }
+
+ private:
+  Owned<cudaGraphExec_t> executable_{nullptr, cudaGraphExecDestroy};
+  cudaStream_t stream_;
+};
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice() {
+    int device = 0;
+    check(cudaGetDevice(&device), "find a GPU");
+    check(cudaGetDeviceProperties(&properties_, device), "read the GPU's properties");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    stream_.reset(stream);
+  }
+
+  Backend backend() const override { return Backend::gpu; }
+  std::string description() const override { return properties_.name; }
+  int concurrency() const override { return properties_.multiProcessorCount * 1024; }
+  int team_grain() const override { return team_size; }
+
+  size_t free_bytes() const override {
+    size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total), "read the free memory");
+    return free;
+  }
+
+  void* allocate(size_t bytes) override {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocate memory");
+    check(cudaMemsetAsync(memory, 0, bytes, stream()), "clear memory");
+    return memory;
+  }
+
+  void release(void* memory, size_t /*bytes*/) noexcept override {
+    cudaStreamSynchronize(stream());
+    cudaFree(memory);
+  }
+
+  void upload(void* to, const void* from, size_t bytes) override {
+    copy(to, from, bytes, cudaMemcpyHostToDevice);
+  }
+
+  void download(void* to, const void* from, size_t bytes) override {
+    copy(to, from, bytes, cudaMemcpyDeviceToHost);
+  }
+
+  void execute(const Launch& launch) override {
+    const Extent& extent = launch.extent;
+    const bool teams = launch.shape == Shape::team;
+    const int threads = teams ? team_size : block_size(extent);
+    int count = extent.count;
+    auto blocks_per_run = static_cast<u32>(teams ? count : divide_up<i64>(count, threads));
+    const i64 blocks = i64{extent.runs} * blocks_per_run;
+    if (blocks > INT_MAX) throw std::length_error("a launch has more blocks than CUDA allows");
+    // Static and dynamic shared memory together may pass 48 KB only on request.
+    if (extent.scratch_bytes > 40 * 1024) {
+      check(cudaFuncSetAttribute(launch.entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 extent.scratch_bytes),
+            "reserve shared memory");
+    }
+    void* arguments[] = {const_cast<std::byte*>(launch.kernel.data()), &blocks_per_run, &count};
+    check(cudaLaunchKernel(launch.entry, dim3(blocks), dim3(threads), arguments,
+                           extent.scratch_bytes, stream()),
+          "launch a kernel");
+  }
+
+  size_t workspace_bytes(Extent extent) override { return gpu::workspace_bytes(extent); }
+  void execute(const ExclusiveScan& scan, Extent extent, void* workspace) override {
+    gpu::execute(scan, extent, workspace, stream());
+  }
+  void execute(const SortByKey& sort, Extent extent, void* workspace) override {
+    gpu::execute(sort, extent, workspace, stream());
+  }
+  void execute(const Compaction& compaction, Extent extent, void* workspace) override {
+    gpu::execute(compaction, extent, workspace, stream());
+  }
+
+  std::unique_ptr<Recording> record(const std::function<void()>& launches) override {
+    check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "start a capture");
+    std::exception_ptr failure;
+    try {
+      launches();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    cudaGraph_t captured = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(stream(), &captured);
+    const Owned<cudaGraph_t> graph(captured, cudaGraphDestroy);
+    if (failure) std::rethrow_exception(failure);
+    check(status, "capture a graph");
+    return std::make_unique<CudaGraph>(graph.get(), stream());
+  }
+
+ private:
+  cudaStream_t stream() const { return stream_.get(); }
+
+  void copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) const {
+    check(cudaMemcpyAsync(to, from, bytes, kind, stream()), "copy memory");
+    check(cudaStreamSynchronize(stream()), "finish its work");
+  }
+
+  /// Small launches go in single warps, to reach as many multiprocessors as they can.
+  int block_size(Extent extent) const {
+    const i64 threads = i64{extent.runs} * extent.count;
+    const bool fills_the_gpu = threads >= i64{properties_.multiProcessorCount} * 512;
+    return fills_the_gpu ? std::min(128, round_up(extent.count, 32)) : 32;
+  }
+
+  cudaDeviceProp properties_{};
+  Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
+};
+
+}  // namespace
+
+std::string cuda_obstacle() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return "no NVIDIA driver found";
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) status = gpu::probe_kernel_image();
+  return status == cudaSuccess ? "" : fmt::format("no usable GPU: {}", cudaGetErrorString(status));
+}
+
+std::unique_ptr<Device> make_cuda_device() { return std::make_unique<CudaDevice>(); }
+
+}  // namespace ecotope

@@ -1,0 +1,135 @@
+// Where kernels run and their memory lives. Host code sees a device only through this interface.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "kernels/core/types.hpp"
+#include "kernels/entry.hpp"
+
+namespace ecotope {
+
+/// A kernel is called for every run and every index below `count`. On the CPU a lanes kernel also
+/// runs on the rest of its last vector.
+struct Extent {
+  int runs = 1;
+  int count = 1;
+  int scratch_bytes = 0;  ///< for each team
+};
+
+/// A kernel call with its type erased.
+struct Launch {
+  Shape shape;
+  const void* entry;
+  std::span<const std::byte> kernel;
+  Extent extent;
+};
+
+/// For each run, out[i] = in[0] + ... + in[i - 1].
+struct ExclusiveScan {
+  const int* in;
+  int* out;
+};
+
+/// For each run, a stable sort by the low `key_bits` bits; the others must be zero.
+struct SortByKey {
+  const u64* keys;
+  const int* values;
+  u64* sorted_keys;
+  int* sorted_values;
+  int key_bits = 64;
+};
+
+/// For each run, the indices of the flags that are 1 (the others are 0), and how many they are.
+struct Compaction {
+  const int* flags;
+  int* indices;
+  int* selected;
+};
+
+/// Launches that can be repeated with no work on the host: a CUDA graph.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+  virtual void replay(int times) = 0;
+};
+
+/// Work is done in the order it is given. While recording, only launches and the three bulk
+/// operations are allowed, and what they do for one run must not depend on another.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual Backend backend() const = 0;
+  /// "cpu" or "cuda".
+  std::string kind() const { return backend() == Backend::gpu ? "cuda" : "cpu"; }
+  virtual std::string description() const = 0;
+  /// About how many individuals it takes to keep the device busy.
+  virtual int concurrency() const = 0;
+  /// About how many light items are worth a team of their own.
+  virtual int team_grain() const = 0;
+
+  virtual size_t free_bytes() const = 0;
+  /// Zeroed, and aligned to 64 bytes.
+  virtual void* allocate(size_t bytes) = 0;
+  virtual void release(void* memory, size_t bytes) noexcept = 0;
+  virtual void upload(void* to, const void* from, size_t bytes) = 0;
+  virtual void download(void* to, const void* from, size_t bytes) = 0;
+
+  virtual void execute(const Launch& launch) = 0;
+
+  /// Bulk operations take arrays of [runs][count], and a workspace of this size.
+  virtual size_t workspace_bytes(Extent extent) = 0;
+  virtual void execute(const ExclusiveScan& scan, Extent extent, void* workspace) = 0;
+  virtual void execute(const SortByKey& sort, Extent extent, void* workspace) = 0;
+  virtual void execute(const Compaction& compaction, Extent extent, void* workspace) = 0;
+
+  /// Calls `launches` once, and keeps what it launches instead of running it.
+  virtual std::unique_ptr<Recording> record(const std::function<void()>& launches) = 0;
+};
+
+/// The CPU backends that this build and this processor can run, the fastest last.
+std::vector<Backend> cpu_backends();
+/// With 0 threads, as many as the process may use.
+std::unique_ptr<Device> make_cpu_device(int threads = 0, Backend backend = cpu_backends().back());
+
+/// Why no GPU can be used, or nothing if one can.
+std::string cuda_obstacle();
+std::unique_ptr<Device> make_cuda_device();
+
+template <class Kernel>
+const void* entry_for(Backend backend) {
+  switch (backend) {
+#ifdef ECOTOPE_WITH_X86
+    case Backend::avx2:
+      return entry<Backend::avx2, Kernel>();
+    case Backend::avx512:
+      return entry<Backend::avx512, Kernel>();
+#endif
+#ifdef ECOTOPE_WITH_CUDA
+    case Backend::gpu:
+      return entry<Backend::gpu, Kernel>();
+#endif
+    default:
+      return entry<Backend::scalar, Kernel>();
+  }
+}
+
+template <class Kernel>
+void launch(Device& device, Kernel kernel, Extent extent) {
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  if (extent.runs == 0 || extent.count == 0) return;
+#if __has_builtin(__builtin_clear_padding)
+  // Leftovers in the padding would look like host pointers to the checking device.
+  __builtin_clear_padding(&kernel);
+#endif
+  device.execute(Launch{Kernel::shape, entry_for<Kernel>(device.backend()),
+                        std::as_bytes(std::span(&kernel, 1)), extent});
+}
+
+}  // namespace ecotope

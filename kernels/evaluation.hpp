@@ -1,0 +1,92 @@
+// The problem contract; docs/architecture.md shows how to write one.
+#pragma once
+
+#include "kernels/core/batch.hpp"
+
+namespace ecotope {
+
+/// What an evaluation reads and writes.
+struct EvaluationData {
+  Batch batch;
+  Tiled<float> scratch;
+  /// Null, or for each row the number of recorded values, then the values.
+  Tiled<float> frames;
+  /// -1 turns a minimised objective into the core's maximised one.
+  double sign;
+};
+
+/// One evaluation in each lane.
+template <class RealType>
+class Trial {
+ public:
+  using Real = RealType;
+
+  ECOTOPE_FN Trial(const EvaluationData& data, int run, int row)
+      : data_(data), genes_(data.batch.genes(run, row)), run_(run), row_(row) {}
+
+  ECOTOPE_FN Real gene(int i) const { return Lanes<Real>::load(genes_.at(i)); }
+  ECOTOPE_FN u64 seed() const { return state().seed; }
+  /// Counts the run's evaluations from zero. It is the first lane's; the others follow it.
+  ECOTOPE_FN i64 number() const { return state().evaluations + row_; }
+  /// This evaluation's own stream, from its start.
+  ECOTOPE_FN Random<Real> random() const {
+    return state().template random<Real>(row_, Purpose::evaluation);
+  }
+
+  /// Scratch holds nothing from earlier evaluations that can be relied on.
+  ECOTOPE_FN Real scratch(int i) const {
+    return Lanes<Real>::load(data_.scratch(run_, row_).at(i));
+  }
+  ECOTOPE_FN void set_scratch(int i, Real value) { store(data_.scratch(run_, row_).at(i), value); }
+
+  ECOTOPE_FN void set_measure(int i, Real value) {
+    store(data_.batch.measures(run_, row_).at(i), value);
+  }
+
+  /// `value` is a Real or, in a problem of the item shape, a double.
+  template <class Value>
+  ECOTOPE_FN void set_objective(Value value, int i = 0) {
+    double* objective = data_.batch.objectives(run_, row_).at(i);
+    if constexpr (sizeof(Value) == sizeof(double)) {
+      *objective = value * data_.sign;
+    } else {
+      store(objective, value * static_cast<float>(data_.sign));
+    }
+  }
+
+  /// Adds a point to the picture of this behaviour. Does nothing during the search.
+  ECOTOPE_FN void record(Real x, Real y) {
+    if (data_.frames.data == nullptr || recorded_ + 2 >= data_.frames.columns) return;
+    const Columns<float> frames = data_.frames(run_, row_);
+    store(frames.at(++recorded_), x);
+    store(frames.at(++recorded_), y);
+    store(frames.at(0), Real(static_cast<float>(recorded_)));
+  }
+
+ private:
+  ECOTOPE_FN const Run& state() const { return data_.batch.runs[run_]; }
+
+  const EvaluationData& data_;
+  Columns<float> genes_;
+  int run_;
+  int row_;
+  int recorded_ = 0;
+};
+
+template <class Definition>
+struct Evaluate {
+  static constexpr Shape shape = Definition::shape;
+  Definition problem;
+  EvaluationData data;
+
+  template <class Real>
+  ECOTOPE_FN void operator()(Lanes<Real> /*lanes*/, int run, int row) const {
+    if (row >= data.batch.runs[run].rows()) return;
+    Trial<Real> trial(data, run, row);
+    problem.evaluate(trial);
+  }
+
+  ECOTOPE_FN void operator()(int run, int row) const { (*this)(Lanes<float>{}, run, row); }
+};
+
+}  // namespace ecotope
