@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25)
+project(ecotope VERSION 0.1.0 LANGUAGES C CXX)
+
+include(CheckLanguage)
+include(GNUInstallDirs)
+
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(cuda_found ON)
+endif()
+option(ECOTOPE_CUDA "Build the CUDA backend" ${cuda_found})
+option(ECOTOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/kernels.cmake)
+include(cmake/embed.cmake)
+
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.cpp kernels/cpu/*.cpp)
+list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
+add_library(ecotope SHARED ${host_sources})
+add_library(ecotope::ecotope ALIAS ecotope)
+set_target_properties(ecotope PROPERTIES VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(ecotope PUBLIC cxx_std_20)
+target_include_directories(ecotope PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ecotope>)
+target_compile_definitions(ecotope PUBLIC ${backend_definitions}
+  PRIVATE ECOTOPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(ecotope PUBLIC ${same_bits_options} PRIVATE -fno-semantic-interposition)
+target_link_libraries(ecotope PUBLIC Eigen3::Eigen
+  PRIVATE ecotope_warnings nlohmann_json::nlohmann_json fmt::fmt ecotope_minizip ecotope_csv
+          ecotope_xxhash Threads::Threads)
+
+ecotope_add_kernels(ecotope
+  kernels/archive.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
+ecotope_embed(ecotope host/report/page.html host/report/page.css host/report/page.js)
+
+if(ECOTOPE_CUDA)
+  add_library(ecotope_cuda OBJECT kernels/cuda/cuda_device.cpp kernels/cuda/bulk.cu)
+  target_include_directories(ecotope_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(ecotope_cuda PRIVATE ecotope_warnings fmt::fmt CUDA::toolkit)
+  target_sources(ecotope PRIVATE $<TARGET_OBJECTS:ecotope_cuda>)
+else()
+  target_sources(ecotope PRIVATE kernels/cuda/absent.cpp)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.cpp)
+add_executable(ecotope_cli ${cli_sources})
+set_target_properties(ecotope_cli PROPERTIES OUTPUT_NAME ecotope
+  INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+target_link_libraries(ecotope_cli PRIVATE ecotope ecotope_warnings CLI11::CLI11 fmt::fmt)
+
+include(cmake/install.cmake)
+
+if(ECOTOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

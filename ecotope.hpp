@@ -1,0 +1,5 @@
+// Ecotope's C++ interface; docs/library.md introduces it.
+#pragma once
+
+#include "host/run/matrices.hpp"
+#include "host/run/run.hpp"

@@ -1,0 +1,174 @@
+#include <CLI/CLI.hpp>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+
+#include "host/cli/catalog.hpp"
+#include "host/cli/progress_bar.hpp"
+#include "host/engine/evaluator.hpp"
+#include "host/files/csv.hpp"
+#include "host/files/names.hpp"
+#include "host/files/solutions.hpp"
+#include "host/report/report.hpp"
+#include "host/run/stored_archive.hpp"
+
+namespace ecotope {
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_bad_input = 2;
+constexpr int exit_signal_base = 128;
+
+std::atomic<int> caught_signal = 0;
+
+struct Arguments {
+  std::string config, solutions, folder, name, seed, runs;
+  std::string device = "auto";
+  int threads = 0;
+  std::vector<std::string> changes;
+  bool markdown = false;
+
+  DeviceOptions device_options() const {
+    const std::map<std::string, DeviceChoice> choices{{"auto", DeviceChoice::automatic},
+                                                      {"cpu", DeviceChoice::cpu},
+                                                      {"cuda", DeviceChoice::cuda}};
+    return {choices.at(device), threads};
+  }
+
+  Config load_config() const {
+    Config loaded = Config::load(config);
+    for (const std::string& change : changes) loaded.set(change);
+    if (!seed.empty()) loaded.set("seed=" + seed);
+    if (!runs.empty()) loaded.set("runs=" + runs);
+    return loaded;
+  }
+};
+
+void search(const Arguments& arguments, const std::function<Summary(const RunOptions&)>& start) {
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int caught) { caught_signal = caught; });
+  // Past a file size limit, a write then fails as it does on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  Summary summary;
+  {
+    ProgressBar bar;
+    summary = start({arguments.folder, arguments.device_options(),
+                     [](const std::string& message) { std::cerr << message << '\n'; },
+                     [&](const Progress& progress) {
+                       bar.update(progress);
+                       return caught_signal == 0;
+                     }});
+  }
+  std::cerr << "report: " << (summary.folder / file_names::report).string() << '\n';
+  if (caught_signal != 0) {
+    std::cerr << "interrupted and saved; continue with: ecotope resume " << summary.folder << '\n';
+  }
+  std::cout << summary.json;
+}
+
+void print_evaluations(const Arguments& arguments) {
+  const OpenedDevice opened = open_device(arguments.device_options());
+  const Evaluator evaluator(arguments.load_config(), *opened.device);
+  const Evaluations results =
+      evaluator(load_solutions(arguments.solutions, evaluator.problem().dim()));
+  const int measure_dim = evaluator.problem().measure_dim();
+  CsvWriter csv(std::cout);
+  (csv << std::string("objective")).numbered("measures", measure_dim).end_row();
+  auto measure = results.measures.begin();
+  for (const double objective : results.objective) {
+    csv << objective;
+    for (int i = 0; i < measure_dim; ++i) csv << *measure++;
+    csv.end_row();
+  }
+}
+
+void add_shared_options(CLI::App* command, Arguments& arguments) {
+  command->add_option("--device", arguments.device, "auto takes a GPU if there is one")
+      ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+  command->add_option("--threads", arguments.threads, "CPU threads; by default all")
+      ->check(CLI::Range(1, 1024));
+  command->add_option("--set", arguments.changes, "Change the config: path.to.key=JSON")
+      ->allow_extra_args(false);
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("run", "Run a config into a new run folder");
+  command->add_option("CONFIG", arguments.config, "A JSON config")->required();
+  command->add_option("--out", arguments.folder, "The run folder; by default runs/NAME");
+  command->add_option("--seed", arguments.seed, "The first run's seed")->type_name("INT");
+  command->add_option("--runs", arguments.runs, "Independent runs")->type_name("INT");
+  add_shared_options(command, arguments);
+  command->callback([&] {
+    search(arguments,
+           [&](const RunOptions& options) { return run(arguments.load_config(), options); });
+  });
+
+  command = app.add_subcommand("resume", "Continue a run from its checkpoint");
+  command->add_option("DIR", arguments.folder, "A run folder")->required();
+  add_shared_options(command, arguments);
+  command->callback([&] {
+    search(arguments, [&](const RunOptions& options) {
+      return resume(arguments.folder, arguments.changes, options);
+    });
+  });
+
+  command = app.add_subcommand("evaluate", "Print the objective and measures of solutions as CSV");
+  command->add_option("CONFIG", arguments.config, "A JSON config")->required();
+  command->add_option("SOLUTIONS", arguments.solutions, "A CSV, .npy or run folder")->required();
+  add_shared_options(command, arguments);
+  command->callback([&] { print_evaluations(arguments); });
+
+  command = app.add_subcommand("list", "Show problems and algorithms, with their parameters");
+  command->add_option("NAME", arguments.name, "Only this one");
+  command->add_flag("--markdown", arguments.markdown, "As the reference page");
+  command->callback([&] { print_catalog(std::cout, arguments.name, arguments.markdown); });
+
+  command = app.add_subcommand("export", "Print a run's archive as CSV, with pyribs' columns");
+  command->add_option("DIR", arguments.folder, "A run folder")->required();
+  command->callback([&] { StoredArchive(arguments.folder).export_csv(std::cout); });
+
+  command = app.add_subcommand("report", "Write a run's report.html");
+  command->add_option("DIR", arguments.folder, "A run folder")->required();
+  command->callback([&] { std::cout << write_report(arguments.folder).string() << '\n'; });
+}
+
+int fail(std::string message, int status) {
+  std::ranges::replace(message, '\n', ' ');
+  std::cerr << "ecotope: " << message << '\n';
+  return status;
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Batched evolution and Quality-Diversity search on GPUs and CPUs", "ecotope");
+  app.set_version_flag("--version", version());
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  }
+  if (app.get_subcommands().empty())
+    return fail("a command is needed; see ecotope --help", exit_bad_input);
+  if (!std::cout.flush()) return fail("cannot write to the standard output", exit_failed);
+  return caught_signal == 0 ? 0 : exit_signal_base + caught_signal;
+}
+
+}  // namespace
+}  // namespace ecotope
+
+int main(int argc, char** argv) {
+  using namespace ecotope;
+  try {
+    return run_command_line(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return fail(error.what() + std::string("; see ecotope --help"), exit_bad_input);
+  } catch (const InputError& error) {
+    return fail(error.what(), exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", exit_failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), exit_failed);
+  }
+}

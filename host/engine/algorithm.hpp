@@ -1,0 +1,41 @@
+#pragma once
+
+#include "host/config/part.hpp"
+#include "host/engine/buffers.hpp"
+#include "host/engine/metrics.hpp"
+
+namespace ecotope {
+
+/// What an algorithm and its parts are built for. Constructors declare buffers, and cannot use
+/// them.
+struct Context {
+  Device& device;
+  Memory& memory;
+  Metrics& metrics;
+  const ProblemInfo& problem;
+  int runs;
+};
+
+/// `ask` and `tell` only launch: they are recorded once, and replayed for many generations.
+class Algorithm {
+ public:
+  virtual ~Algorithm() = default;
+
+  /// The most rows that a batch can have.
+  virtual int batch_size() const = 0;
+  /// Called before each chunk; true if `ask` and `tell` must be recorded again.
+  virtual bool prepare(std::span<const Run> runs) = 0;
+  /// Writes the genes, and each run's `live` count.
+  virtual void ask(const Batch& batch) = 0;
+  /// Takes the evaluated batch, and writes the algorithm's metrics.
+  virtual void tell(const Batch& batch) = 0;
+
+  /// What archive.npz holds.
+  virtual const PopulationBuffer& result() const = 0;
+  virtual void state(State& state) = 0;
+};
+
+using AlgorithmPart = Part<Algorithm, const Context&>;
+const std::vector<AlgorithmPart>& algorithm_parts();
+
+}  // namespace ecotope

@@ -1,0 +1,50 @@
+#include "host/engine/evaluator.hpp"
+
+#include <algorithm>
+
+#include "host/engine/settings.hpp"
+
+namespace ecotope {
+namespace {
+
+constexpr i64 genes_per_batch = 1 << 20;
+
+}  // namespace
+
+Evaluator::Evaluator(const Config& config, Device& device) : device_(device) {
+  const auto root = Section(config).read(RootSettings{});
+  problem_ = choose(problem_parts(), root.problem).make(root.problem, device);
+  seed_ = root.seed;
+}
+
+Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_paths) const {
+  const int dim = problem().dim();
+  const i64 total = std::ssize(solutions) / dim;
+  const auto capacity = static_cast<int>(std::min(total, std::max<i64>(genes_per_batch / dim, 64)));
+  const int frame_columns = record_paths ? 1 + 2 * problem().path_points : 0;
+  Memory memory(device_);
+  const BatchBuffer batch(memory, problem(), 1, capacity);
+  const TiledBuffer<float> frames(memory, 1, capacity, frame_columns);
+  memory.commit();
+
+  Evaluations results;
+  for (Run run{.seed = seed_}; run.evaluations < total; run.evaluations += run.live) {
+    run.live = static_cast<int>(std::min<i64>(capacity, total - run.evaluations));
+    ++run.generation;
+    batch.runs.upload(std::span(&run, 1));
+    batch.genes.upload(solutions.subspan(run.evaluations * dim, i64{run.live} * dim));
+    problem_->evaluate(batch, frames.view());
+
+    for (const double objective : batch.objectives.download(run.live)) {
+      results.objective.push_back(objective * problem().sign);
+    }
+    std::ranges::copy(batch.measures.download(run.live), std::back_inserter(results.measures));
+    const std::vector<float> recorded = frames.download(run.live);
+    for (auto row = recorded.begin(); row != recorded.end(); row += frame_columns) {
+      results.paths.emplace_back(row + 1, row + 1 + static_cast<int>(*row));
+    }
+  }
+  return results;
+}
+
+}  // namespace ecotope

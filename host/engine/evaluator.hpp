@@ -1,0 +1,28 @@
+#pragma once
+
+#include "host/engine/problem.hpp"
+
+namespace ecotope {
+
+/// Row-major results, with the user's sign.
+struct Evaluations {
+  std::vector<double> objective;
+  std::vector<float> measures;
+  std::vector<std::vector<float>> paths;  ///< x, y, x, y, ...; only if asked for
+};
+
+/// Evaluates given solutions with a config's problem, outside any search.
+class Evaluator {
+ public:
+  Evaluator(const Config& config, Device& device);
+
+  const ProblemInfo& problem() const { return problem_->info(); }
+  Evaluations operator()(std::span<const float> solutions, bool record_paths = false) const;
+
+ private:
+  Device& device_;
+  std::unique_ptr<Problem> problem_;
+  u64 seed_;
+};
+
+}  // namespace ecotope

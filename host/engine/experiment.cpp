@@ -1,0 +1,108 @@
+#include "host/engine/experiment.hpp"
+
+#include <algorithm>
+
+#include "host/text.hpp"
+
+namespace ecotope {
+namespace {
+
+StopSettings read_stop(const Section& section) {
+  auto stop = section.read(StopSettings{});
+  if (!stop.evaluations && !stop.seconds && !stop.target && !stop.stagnation) {
+    stop.evaluations = StopSettings::default_evaluations;
+    section.fill("evaluations", *stop.evaluations);
+  }
+  return stop;
+}
+
+}  // namespace
+
+Experiment::Experiment(const Config& config, Device& device)
+    : device_(device),
+      config_(config),
+      root_(config_.read(RootSettings{})),
+      stop_(read_stop(root_.stop)),
+      checkpoint_(root_.checkpoint.read(CheckpointSettings{})),
+      schedule_{root_.metrics.read(MetricsSettings{}).every.value_or(0)},
+      memory_(device),
+      problem_(choose(problem_parts(), root_.problem).make(root_.problem, device)),
+      algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
+                     .make(root_.algorithm, {device, memory_, metrics_, problem(), root_.runs})),
+      rules_(stop_rules()),
+      batch_(memory_, problem(), root_.runs, algorithm_->batch_size()),
+      runs_(root_.runs) {
+  metrics_.allocate(memory_, root_.runs);
+  try {
+    memory_.commit();
+  } catch (const InputError& error) {
+    throw InputError(config.source(), error.what());
+  }
+  for (int run = 0; run < root_.runs; ++run) runs_[run].seed = root_.seed + run;
+  batch_.runs.upload(runs_);
+}
+
+StopRules Experiment::stop_rules() const {
+  StopRules rules{stop_.evaluations.value_or(0), stop_.stagnation.value_or(0)};
+  std::vector<std::string> names;
+  for (const Metric& metric : metrics_.columns()) names.push_back(metric.name);
+  const std::string best = best_objective_name(problem());
+  const auto found =
+      std::ranges::find(names, stop_.target_metric == "objective" ? best : stop_.target_metric);
+  if (found == names.end()) {
+    root_.stop.fail("target_metric", "is no metric; " + suggestion(stop_.target_metric, names));
+  }
+  if (stop_.target) {
+    rules.target_column = static_cast<int>(found - names.begin());
+    rules.target = metrics_.columns()[rules.target_column].flip(*stop_.target, problem());
+  }
+  return rules;
+}
+
+void Experiment::generation() {
+  const Batch batch = batch_.view();
+  algorithm_->ask(batch);
+  problem_->evaluate(batch_, {});
+  algorithm_->tell(batch);
+  launch(device_, metrics_.closing(batch.runs, rules_, schedule_), {root_.runs, 1});
+}
+
+void Experiment::advance(int generations) {
+  if (algorithm_->prepare(runs_) || !recording_) {
+    recording_ = device_.record([this] { generation(); });
+  }
+  recording_->replay(std::min(generations, Metrics::max_chunk));
+  runs_ = batch_.runs.download();
+  metrics_.drain();
+}
+
+bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }
+
+void Experiment::state(State& state) {
+  const Buffer<Run>& runs = batch_.runs;
+  state("runs/generation", DeviceArray::member<i64>(runs, offsetof(Run, generation)));
+  state("runs/evaluations", DeviceArray::member<i64>(runs, offsetof(Run, evaluations)));
+  state("runs/invalid", DeviceArray::member<i64>(runs, offsetof(Run, invalid)));
+  state("runs/improved_at", DeviceArray::member<i64>(runs, offsetof(Run, improved_at)));
+  state("runs/live", DeviceArray::member<int>(runs, offsetof(Run, live)));
+  algorithm_->state(state);
+  if (!state.loading()) return;
+
+  runs_ = runs.download();
+  for (int run = 0; run < root_.runs; ++run) {
+    Run& loaded = runs_[run];
+    const auto [least, most] = std::minmax({loaded.generation, loaded.evaluations, loaded.invalid,
+                                            loaded.improved_at, i64{loaded.live}});
+    state.require(least >= 0 && most < i64{1} << 62 && loaded.live <= batch_.extent.count,
+                  "a run's counters are out of range");
+    // The rules may have changed since the checkpoint.
+    loaded.stop = rules_.verdict(loaded, metrics_.current(run).data());
+  }
+  runs.upload(runs_);
+}
+
+std::vector<std::string> Experiment::digests() {
+  return ecotope::digests(device_, root_.runs, [this](State& digester) { state(digester); });
+}
+
+}  // namespace ecotope

@@ -1,0 +1,67 @@
+#include "host/parts/start.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/files/solutions.hpp"
+
+namespace ecotope {
+namespace {
+
+/// The part of `start` within `bounds`. If they do not meet, as wide a range at the nearer bound.
+Range start_within(Range start, Range bounds) {
+  const double width = start.upper - start.lower;
+  if (start.upper <= bounds.lower) start = {bounds.lower, bounds.lower + width};
+  if (start.lower >= bounds.upper) start = {bounds.upper - width, bounds.upper};
+  return {std::max(start.lower, bounds.lower), std::min(start.upper, bounds.upper)};
+}
+
+}  // namespace
+
+Start::Start(const Section& section, const Options& options, const Context& context, int batch_size,
+             int default_random, const std::vector<Range>& bounds)
+    : device_(context.device), extent_{context.runs, batch_size} {
+  const int dim = context.problem.dim();
+  std::vector<float> lower(dim), upper(dim);
+  for (int gene = 0; gene < dim; ++gene) {
+    const Range range = start_within(context.problem.start[gene], bounds[gene]);
+    lower[gene] = static_cast<float>(range.lower);
+    upper[gene] = static_cast<float>(range.upper);
+  }
+  lower_ = {device_, lower};
+  upper_ = {device_, upper};
+
+  if (!options.initial_solutions.path.empty()) {
+    unsent_ = load_solutions(options.initial_solutions.path, dim);
+    for (size_t i = 0; i < unsent_.size(); ++i) {
+      const Range& range = bounds[i % dim];
+      unsent_[i] = static_cast<float>(std::clamp<double>(unsent_[i], range.lower, range.upper));
+    }
+    given_count_ = std::ssize(unsent_) / dim;
+    given_ = {context.memory, 1, std::ssize(unsent_)};
+  }
+  const i64 random = options.initial_random.value_or(given_count_ > 0 ? 0 : default_random);
+  section.fill("initial_random", random);
+  total_ = given_count_ + random;
+}
+
+bool Start::prepare(std::span<const Run> runs) {
+  const bool needed = std::ranges::any_of(
+      runs, [&](const Run& run) { return run.active() && run.evaluations <= total_; });
+  const std::vector<float> solutions = std::exchange(unsent_, {});
+  if (needed) {
+    given_.upload(solutions);
+  } else {
+    given_ = {};
+  }
+  return std::exchange(needed_, needed) != needed;
+}
+
+void Start::ask(const Batch& batch) const {
+  if (!needed_) return;
+  const StartPlan plan{given_.data(), given_count_, total_};
+  launch(device_, SizeBatch{batch.runs, plan, extent_.count}, {extent_.runs, 1});
+  launch(device_, DrawStart{batch, plan, lower_.data(), upper_.data()}, extent_);
+}
+
+}  // namespace ecotope

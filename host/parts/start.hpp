@@ -1,0 +1,45 @@
+#pragma once
+
+#include "host/engine/algorithm.hpp"
+#include "host/engine/settings.hpp"
+#include "host/files/names.hpp"
+#include "kernels/variation.hpp"
+
+namespace ecotope {
+
+/// The first batches of a run: given solutions, then random ones.
+class Start {
+ public:
+  struct Options {
+    std::optional<i64> initial_random;
+    InputFile initial_solutions{.in_folder = file_names::archive};
+
+    void parameters(Parameters& visit) {
+      visit("initial_random", initial_random,
+            "Random solutions to start from; one batch, or none given initial_solutions or an x0",
+            0, max_evaluations);
+      visit("initial_solutions", initial_solutions,
+            "A run folder, .npy or CSV of solutions to start from, evaluated afresh");
+    }
+  };
+
+  /// `default_random` holds if the options say nothing. All solutions are kept within `bounds`.
+  Start(const Section& section, const Options& options, const Context& context, int batch_size,
+        int default_random, const std::vector<Range>& bounds);
+
+  /// True if `ask` has changed: it launches nothing once every run has had a batch after its start.
+  bool prepare(std::span<const Run> runs);
+  void ask(const Batch& batch) const;
+  i64 evaluations() const { return total_; }
+
+ private:
+  Device& device_;
+  Extent extent_;
+  std::vector<float> unsent_;
+  i64 given_count_ = 0;
+  i64 total_ = 0;
+  Buffer<float> given_, lower_, upper_;
+  bool needed_ = true;
+};
+
+}  // namespace ecotope

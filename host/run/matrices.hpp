@@ -1,0 +1,30 @@
+// Solutions and results as Eigen matrices, one row for each solution.
+#pragma once
+
+#include <Eigen/Core>
+
+#include "host/run/run.hpp"
+
+namespace ecotope {
+
+using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct Scores {
+  Eigen::VectorXd objective;
+  Matrix measures;
+};
+
+struct ArchiveData {
+  Matrix solution;
+  Eigen::VectorXd objective;
+  Matrix measures;
+  Eigen::VectorXi index;
+  Eigen::VectorXi run;
+};
+
+/// Evaluates solutions with the config's problem.
+Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions device = {});
+
+ArchiveData load_archive(const fs::path& folder);
+
+}  // namespace ecotope

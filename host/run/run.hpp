@@ -1,0 +1,71 @@
+// Runs a config into a run folder. Bad input throws InputError.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/config/config.hpp"
+#include "kernels/device.hpp"
+
+namespace ecotope {
+
+const char* version();
+
+enum class DeviceChoice { automatic, cpu, cuda };
+
+struct DeviceOptions {
+  DeviceChoice choice = DeviceChoice::automatic;
+  int threads = 0;  ///< 0 is all that the process may use
+};
+
+struct OpenedDevice {
+  std::unique_ptr<Device> device;
+  std::string explanation;  ///< which device it is, and why
+};
+
+OpenedDevice open_device(DeviceOptions options);
+
+struct Progress {
+  i64 evaluations = 0;  ///< of all runs
+  double seconds = 0;
+  std::optional<double> fraction;         ///< of the budget of evaluations or time
+  std::map<std::string, double> metrics;  ///< means over the runs
+};
+
+struct RunOptions {
+  /// For `run`: an empty or new folder. By default, runs/NAME after the config's file.
+  fs::path out;
+  DeviceOptions device;
+  std::function<void(const std::string&)> on_message;
+  /// Called about 20 times a second; false ends the loop, with a checkpoint.
+  std::function<bool(const Progress&)> on_progress;
+};
+
+struct RunSummary {
+  u64 seed = 0;
+  i64 evaluations = 0;
+  std::string digest;
+  std::string stopped_by;  ///< evaluations, target, stagnation or seconds; empty if unfinished
+  std::map<std::string, double> metrics;
+};
+
+struct Summary {
+  fs::path folder;
+  std::string device;
+  i64 evaluations = 0;
+  double seconds = 0;
+  std::vector<RunSummary> runs;
+  std::string json;  ///< as in summary.json
+};
+
+Summary run(const Config& config, const RunOptions& options = {});
+
+/// `changes` are assignments, as for Config::set, to keys under `stop` and `checkpoint`.
+Summary resume(const fs::path& folder, const std::vector<std::string>& changes = {},
+               const RunOptions& options = {});
+
+}  // namespace ecotope

@@ -1,0 +1,61 @@
+#include "host/run/stored_archive.hpp"
+
+#include "host/files/csv.hpp"
+#include "host/files/names.hpp"
+#include "host/run/run_folder.hpp"
+
+namespace ecotope {
+
+StoredArchive::StoredArchive(const fs::path& folder)
+    : file_((require_results(folder), folder / file_names::archive)) {
+  objective = file_.array("objective").read_all<double>();
+  const NpyStream measure_stream = open("measures", 2);
+  measure_dim = measure_stream.header().shape[1];
+  measures = measure_stream.read_all<float>();
+  index = open("index", 1).read_all<i64>();
+  run = open("run", 1).read_all<i64>();
+  dim = open("solution", 2).header().shape[1];
+}
+
+NpyStream StoredArchive::open(const char* name, size_t rank) {
+  NpyStream stream = file_.array(name);
+  const NpyHeader& header = stream.header();
+  if (header.shape.size() != rank || header.shape[0] != size() || header.fortran_order ||
+      (rank == 2 && header.shape[1] > 1 << 24)) {
+    file_.fail(std::string(name) + " has the wrong shape");
+  }
+  return stream;
+}
+
+void StoredArchive::for_each_solution(const std::function<void(i64, std::span<const float>)>& use) {
+  const NpyStream stream = open("solution", 2);
+  const i64 block_rows = std::max<i64>(1, (1 << 16) / std::max<i64>(dim, 1));
+  std::vector<float> block;
+  for (i64 first = 0; first < size(); first += block_rows) {
+    const i64 rows = std::min(block_rows, size() - first);
+    block.resize(rows * dim);
+    stream.read(std::span(block));
+    for (i64 row = 0; row < rows; ++row) use(first + row, std::span(block).subspan(row * dim, dim));
+  }
+}
+
+void StoredArchive::export_csv(std::ostream& out) {
+  // Checks the genes' checksum before anything is printed.
+  for_each_solution([](i64 /*row*/, std::span<const float> /*genes*/) {});
+  const bool several_runs = !run.empty() && run.back() > 0;
+  CsvWriter csv(out);
+  csv.numbered("solution", dim) << std::string("objective");
+  csv.numbered("measures", measure_dim) << std::string("threshold") << std::string("index");
+  if (several_runs) csv << std::string("run");
+  csv.end_row();
+  for_each_solution([&](i64 row, std::span<const float> genes) {
+    for (const float gene : genes) csv << gene;
+    csv << objective[row];
+    for (i64 i = 0; i < measure_dim; ++i) csv << measures[row * measure_dim + i];
+    csv << objective[row] << index[row];
+    if (several_runs) csv << run[row];
+    csv.end_row();
+  });
+}
+
+}  // namespace ecotope
