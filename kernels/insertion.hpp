@@ -160,6 +160,7 @@ struct Insertion {
       return false;
     }
     const int slot = slots[run][cells[run][row]] - 1;
+    prefetch(&bids_of(run, row));
     const double objective = objective_of(run, row);
     const double held = elites.objective[run][max(slot, 0)];
     const AddStatus verdict = slot < 0 ? AddStatus::created : AddStatus{objective > held};

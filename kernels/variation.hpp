@@ -117,11 +117,14 @@ struct IsoLineVariation {
     const Columns<float> child = batch.genes(run, row);
     Random<Real> random = state.random<Real>(row, Purpose::mutation);
     random.seek(first_gene / 4);
+    random.bits(words);
     for (int first = first_gene; first < last_gene; first += 4) {
+      // Drawing a step ahead overlaps two long chains of dependent instructions.
       Real x[4], y[4], noise[4];
+      Random<Real>::to_normals(words, noise);
+      random.bits(words);
       xs.load_quad(first, x);
       if constexpr (along_line) ys.load_quad(first, y);
-      random.normals(noise);
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) {
         if (first + i >= last_gene) break;

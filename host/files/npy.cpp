@@ -123,6 +123,7 @@ void NpyStream::read(std::span<T> values) const {
 
 template void NpyStream::read(std::span<float>) const;
 template void NpyStream::read(std::span<double>) const;
+template void NpyStream::read(std::span<int>) const;
 template void NpyStream::read(std::span<i64>) const;
 
 }  // namespace ecotope

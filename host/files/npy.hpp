@@ -45,7 +45,7 @@ class NpyStream {
   const NpyHeader& header() const { return header_; }
   void read_bytes(std::span<std::byte> bytes) const { source_(bytes); }
 
-  /// The next values in the file's order, converted to float, double or i64.
+  /// The next values in the file's order, converted to float, double, int or i64.
   template <class T>
   void read(std::span<T> values) const;
 

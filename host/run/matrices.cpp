@@ -23,12 +23,11 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
 
 ArchiveData load_archive(const fs::path& folder) {
   StoredArchive stored(folder);
-  using Integers = Eigen::VectorX<i64>;
   ArchiveData archive{Matrix(stored.size(), stored.dim),
                       Eigen::VectorXd::Map(stored.objective.data(), stored.size()),
-                      Matrix::Map(stored.measures.data(), stored.size(), stored.measure_dim),
-                      Integers::Map(stored.index.data(), stored.size()).cast<int>(),
-                      Integers::Map(stored.run.data(), stored.size()).cast<int>()};
+                      Matrix::Map(stored.measures().data(), stored.size(), stored.measure_dim),
+                      Eigen::VectorXi::Map(stored.index.data(), stored.size()),
+                      Eigen::VectorXi::Map(stored.run.data(), stored.size())};
   stored.for_each_solution([&](i64 row, std::span<const float> genes) {
     std::ranges::copy(genes, archive.solution.row(row).data());
   });

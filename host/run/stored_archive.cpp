@@ -9,11 +9,9 @@ namespace ecotope {
 StoredArchive::StoredArchive(const fs::path& folder)
     : file_((require_results(folder), folder / file_names::archive)) {
   objective = file_.array("objective").read_all<double>();
-  const NpyStream measure_stream = open("measures", 2);
-  measure_dim = measure_stream.header().shape[1];
-  measures = measure_stream.read_all<float>();
-  index = open("index", 1).read_all<i64>();
-  run = open("run", 1).read_all<i64>();
+  measure_dim = open("measures", 2).header().shape[1];
+  index = open("index", 1).read_all<int>();
+  run = open("run", 1).read_all<int>();
   dim = open("solution", 2).header().shape[1];
 }
 
@@ -42,6 +40,7 @@ void StoredArchive::for_each_solution(const std::function<void(i64, std::span<co
 void StoredArchive::export_csv(std::ostream& out) {
   // Checks the genes' checksum before anything is printed.
   for_each_solution([](i64 /*row*/, std::span<const float> /*genes*/) {});
+  const std::vector<float> all_measures = measures();
   const bool several_runs = !run.empty() && run.back() > 0;
   CsvWriter csv(out);
   csv.numbered("solution", dim) << std::string("objective");
@@ -51,9 +50,9 @@ void StoredArchive::export_csv(std::ostream& out) {
   for_each_solution([&](i64 row, std::span<const float> genes) {
     for (const float gene : genes) csv << gene;
     csv << objective[row];
-    for (i64 i = 0; i < measure_dim; ++i) csv << measures[row * measure_dim + i];
-    csv << objective[row] << index[row];
-    if (several_runs) csv << run[row];
+    for (i64 i = 0; i < measure_dim; ++i) csv << all_measures[row * measure_dim + i];
+    csv << objective[row] << i64{index[row]};
+    if (several_runs) csv << i64{run[row]};
     csv.end_row();
   });
 }

@@ -6,7 +6,7 @@
 
 namespace ecotope {
 
-/// A run folder's archive.npz. The genes, which are most of it, stay on the disk until asked for.
+/// A run folder's archive.npz. Genes and measures stay on the disk until asked for.
 class StoredArchive {
  public:
   explicit StoredArchive(const fs::path& folder);
@@ -14,14 +14,15 @@ class StoredArchive {
   i64 size() const { return std::ssize(objective); }
   /// Calls `use(row, genes)` for every row in order.
   void for_each_solution(const std::function<void(i64, std::span<const float>)>& use);
+  /// Row-major.
+  std::vector<float> measures() { return open("measures", 2).read_all<float>(); }
   /// With pyribs' columns, and `run` if there are several.
   void export_csv(std::ostream& out);
 
   i64 dim = 0;
   i64 measure_dim = 0;
   std::vector<double> objective;
-  std::vector<float> measures;  ///< row-major
-  std::vector<i64> index, run;
+  std::vector<int> index, run;
 
  private:
   NpyStream open(const char* name, size_t rank);

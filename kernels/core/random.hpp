@@ -60,8 +60,7 @@ class Random {
   ECOTOPE_FN void normals(Real (&out)[4]) {
     Bits words[4];
     bits(words);
-    to_normals(words[0], words[1], out[0], out[1]);
-    to_normals(words[2], words[3], out[2], out[3]);
+    to_normals(words, out);
   }
 
   /// In [0, 1).
@@ -72,6 +71,11 @@ class Random {
     Bits high, low;
     multiply_wide(word, static_cast<u32>(count), high, low);
     return high;
+  }
+
+  ECOTOPE_FN static void to_normals(const Bits (&words)[4], Real (&out)[4]) {
+    to_normals(words[0], words[1], out[0], out[1]);
+    to_normals(words[2], words[3], out[2], out[3]);
   }
 
   /// Box and Muller's transform.

@@ -63,6 +63,13 @@ ECOTOPE_FN void store_if(bool mask, float* to, float x) {
   if (mask) *to = x;
 }
 
+/// A hint for the CPU. A GPU hides the wait with other threads.
+ECOTOPE_FN void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDACC__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// Four floats that a CUDA thread loads in one instruction.
 struct alignas(16) Quad {
   float values[4];

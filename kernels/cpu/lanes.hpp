@@ -132,11 +132,18 @@ struct Lanes<LaneReal> {
   class Rows {
    public:
     ECOTOPE_FN Rows(const float* table, Bits row, int stride) {
-      for (int lane = 0; lane < width; ++lane) rows_[lane] = table + i64{row.raw[lane]} * stride;
+      for (int lane = 0; lane < width; ++lane) {
+        rows_[lane] = table + i64{row.raw[lane]} * stride;
+        prefetch(rows_[lane]);
+        prefetch(rows_[lane] + 16);
+      }
     }
 
     /// Plain loads and a 4 x 4 transpose within each quad are several times cheaper than gathers.
     ECOTOPE_FN void load_quad(int column, LaneReal (&out)[4]) const {
+      // Rows are too short and too many for the hardware's prefetcher.
+      ECOTOPE_UNROLL
+      for (int i = 0; i < 4; ++i) prefetch(rows_[(column + i) % width] + column + 32);
       native::Floats quads[4];
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) quads[i] = native::load_quads(rows_ + i, column);

@@ -1,0 +1,88 @@
+"""Runs Ecotope and the peers, each in a process of its own, one at a time."""
+
+import importlib
+import importlib.util
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: dict[str, Any]
+    wall_seconds: float
+    peak_bytes: int
+
+    @property
+    def rate(self) -> float:
+        return float(self.summary["evaluations_per_second"])
+
+    def mean(self, metric: str) -> float:
+        runs = self.summary["runs"]
+        return float(sum(run[metric] for run in runs) / len(runs))
+
+
+@dataclass(frozen=True)
+class Ecotope:
+    binary: Path
+    device: str
+
+    def run(self, config: dict[str, Any] | Path, *arguments: str) -> Outcome:
+        with tempfile.TemporaryDirectory() as folder:
+            file = config if isinstance(config, Path) else Path(folder, "config.json")
+            if isinstance(config, dict):
+                file.write_text(json.dumps(config))
+            out, log = Path(folder, "run"), Path(folder, "log")
+            command = [self.binary, "run", file, "--out", out, "--device", self.device, *arguments]
+            with log.open("w") as stream:
+                start = time.perf_counter()
+                process = subprocess.Popen(list(map(str, command)), stdout=stream, stderr=stream)
+                _, process.returncode, usage = os.wait4(process.pid, 0)
+                seconds = time.perf_counter() - start
+            if process.returncode != 0:
+                raise RuntimeError(log.read_text())
+            summary = json.loads((out / "summary.json").read_text())
+            return Outcome(summary, seconds, usage.ru_maxrss * 1024)
+
+    def median_run(self, config: dict[str, Any] | Path, *arguments: str) -> Outcome:
+        return sorted((self.run(config, *arguments) for _ in range(5)), key=lambda o: o.rate)[2]
+
+
+def installed(package: str) -> bool:
+    return importlib.util.find_spec(package) is not None
+
+
+def _call(module: str, function: str, device: str, *arguments: Any) -> Any:
+    # JAX must fail rather than fall back to another device.
+    os.environ["JAX_PLATFORMS"] = device
+    return getattr(importlib.import_module(module), function)(*arguments)
+
+
+def call_peer(module: str, function: str, device: str, *arguments: Any) -> Any:
+    """None, with the reason on stderr, if the peer fails: it may run out of memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        future = pool.submit(_call, module, function, device, *arguments)
+        if error := future.exception():
+            print(f"{module} failed: {error!r:.300}", file=sys.stderr)
+            return None
+        return future.result()
+
+
+def header(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    print("|" + "---|" * len(columns))
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

@@ -1,0 +1,22 @@
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(ecotope_tests ${test_sources} support/checking_device.cpp support/fixtures.cpp)
+ecotope_add_kernels(ecotope_tests support/probes.cpp)
+target_link_libraries(ecotope_tests PRIVATE ecotope ecotope_warnings fmt::fmt GTest::gmock_main)
+# Unoptimised tests build several times faster, and the work is in the library.
+target_compile_options(ecotope_tests PRIVATE -O0)
+add_test(NAME library COMMAND ecotope_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+foreach(backend IN LISTS backends)
+  if(NOT backend STREQUAL scalar)
+    add_test(NAME objects_${backend} COMMAND_EXPAND_LISTS
+      COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_objects.sh ${backend}
+              $<TARGET_OBJECTS:ecotope_${backend}>)
+  endif()
+endforeach()
+
+if(ECOTOPE_CUDA)
+  add_executable(ecotope_nvrtc_test nvrtc/problems_test.cpp)
+  target_include_directories(ecotope_nvrtc_test PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(ecotope_nvrtc_test PRIVATE ecotope_warnings CUDA::nvrtc GTest::gtest_main)
+  add_test(NAME nvrtc COMMAND ecotope_nvrtc_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()

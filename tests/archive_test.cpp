@@ -1,0 +1,241 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "host/parts/cell_archive.hpp"
+#include "kernels/grid.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace ecotope {
+namespace {
+
+using testing::ElementsAre;
+
+struct Candidate {
+  double objective;
+  std::vector<float> measures;
+  float tag = 0;  ///< its genes are tag, tag + 1, ...
+};
+
+/// A grid archive that is fed by hand.
+class Fed {
+ public:
+  static constexpr int dim = 6;
+
+  Fed(Device& device, const std::string& options, int measure_dim, int capacity)
+      : memory_(device), problem_(describe(measure_dim)), batch_(memory_, problem_, 1, capacity) {
+    const Context context{device, memory_, metrics_, problem_, 1};
+    archive_ = archive_parts()[0].make(Section(Config::parse(options)), context, capacity);
+    metrics_.allocate(memory_, 1);
+    memory_.commit();
+  }
+
+  void add(const std::vector<Candidate>& candidates) {
+    std::vector<float> genes, measures;
+    std::vector<double> objectives;
+    for (const Candidate& candidate : candidates) {
+      for (int i = 0; i < dim; ++i) genes.push_back(candidate.tag + static_cast<float>(i));
+      measures.insert(measures.end(), candidate.measures.begin(), candidate.measures.end());
+      objectives.push_back(candidate.objective);
+    }
+    batch_.runs.upload(std::vector{Run{.live = static_cast<int>(candidates.size())}});
+    batch_.genes.upload(genes);
+    batch_.measures.upload(measures);
+    batch_.objectives.upload(objectives);
+    archive_->add(batch_.view());
+    metrics_.drain();
+  }
+
+  const CellArchive& archive() const { return *archive_; }
+  std::vector<int> cells() const { return get<int>(archive_->elites().index()); }
+  std::vector<double> objectives() const { return get<double>(archive_->elites().objective()); }
+  std::vector<float> genes() const { return get<float>(archive_->elites().solution()); }
+  std::vector<float> measures() const { return get<float>(archive_->elites().measures()); }
+  i64 invalid() const { return batch_.runs.download()[0].invalid; }
+  ArchiveMetrics metrics() const {
+    return *reinterpret_cast<const ArchiveMetrics*>(&metrics_.current(0)[3]);
+  }
+
+ private:
+  static ProblemInfo describe(int measure_dim) {
+    ProblemInfo info;
+    ProblemSetup setup(info);
+    setup.genes(dim, 0, 1);
+    for (int i = 0; i < measure_dim; ++i) setup.measure("m", 0, 1);
+    return info;
+  }
+
+  template <class T>
+  std::vector<T> get(const DeviceArray& array) const {
+    return to_vector<T>(memory_.device(), array);
+  }
+
+  Memory memory_;
+  Metrics metrics_;
+  ProblemInfo problem_;
+  BatchBuffer batch_;
+  std::unique_ptr<CellArchive> archive_;
+};
+
+/// The textbook archive, one candidate at a time, on 8 cells for each measure.
+struct SerialArchive {
+  std::vector<int> order;
+  std::map<int, Candidate> elites;
+
+  static int cell_of(const Candidate& candidate) {
+    int cell = 0;
+    for (const float m : candidate.measures)
+      cell = cell * 8 + static_cast<int>(std::clamp(m * 8, 0.0f, 7.0f));
+    return cell;
+  }
+
+  static bool valid(const Candidate& candidate) {
+    return std::isfinite(candidate.objective) && std::ranges::none_of(candidate.measures, is_nan);
+  }
+
+  std::pair<AddStatus, double> judge(const Candidate& candidate) const {
+    const auto held = elites.find(cell_of(candidate));
+    if (held == elites.end()) return {AddStatus::created, candidate.objective};
+    const double gain = candidate.objective - held->second.objective;
+    return {gain > 0 ? AddStatus::improved : AddStatus::not_added, gain};
+  }
+
+  void add(const Candidate& candidate) {
+    const AddStatus status = judge(candidate).first;
+    if (status == AddStatus::created) order.push_back(cell_of(candidate));
+    if (status != AddStatus::not_added) elites[cell_of(candidate)] = candidate;
+  }
+};
+
+/// Full of ties, edges, values out of range, infinities and NaN.
+std::vector<Candidate> hostile_batch(std::mt19937& random, int size, int measure_dim) {
+  const float odd[] = {not_a_number(), infinity(), -infinity(), 1e30f, -1e30f, -0.0f};
+  std::vector<Candidate> batch(size);
+  for (Candidate& candidate : batch) {
+    candidate.objective =
+        random() % 20 == 0 ? odd[random() % 3] : static_cast<double>(random() % 12) - 6;
+    for (int i = 0; i < measure_dim; ++i) {
+      const float plain = static_cast<float>(random() % 21) / 16 - 0.125f;
+      candidate.measures.push_back(random() % 20 == 0 ? odd[random() % 6] : plain);
+    }
+    candidate.tag = static_cast<float>(random() % 1000000);
+  }
+  return batch;
+}
+
+void expect_same_contents(const Fed& fed, const SerialArchive& oracle) {
+  std::vector<double> objectives;
+  std::vector<float> genes, measures;
+  for (const int cell : oracle.order) {
+    const Candidate& elite = oracle.elites.at(cell);
+    objectives.push_back(elite.objective);
+    for (int i = 0; i < Fed::dim; ++i) genes.push_back(elite.tag + static_cast<float>(i));
+    measures.insert(measures.end(), elite.measures.begin(), elite.measures.end());
+  }
+  ASSERT_EQ(fed.cells(), oracle.order);
+  EXPECT_EQ(fed.objectives(), objectives);
+  EXPECT_EQ(fed.genes(), genes);
+  EXPECT_EQ(fed.measures(), measures);
+  EXPECT_EQ(fed.metrics().num_elites, objectives.size());
+  EXPECT_EQ(fed.metrics().qd_score, std::reduce(objectives.begin(), objectives.end()));
+  if (!objectives.empty()) {
+    EXPECT_EQ(fed.metrics().obj_max, std::ranges::max(objectives));
+  }
+}
+
+using Archive = OnEachDevice;
+
+TEST_P(Archive, EqualsASerialArchive) {
+  std::mt19937 random(4);
+  for (const auto& [measure_dim, capacity] : {std::pair(1, 20), {2, 257}, {4, 5000}}) {
+    const auto options =
+        fmt::format(R"({{"dims": [{}]}})", fmt::join(std::vector(measure_dim, 8), ","));
+    Fed fed(device(), options, measure_dim, capacity);
+    SerialArchive oracle;
+    for (const int size : {0, 1, 31, 33, 257, capacity, 0, capacity}) {
+      const auto batch = hostile_batch(random, std::min(size, capacity), measure_dim);
+      fed.add(batch);
+      const std::vector<AddStatus> status = fed.archive().status().download();
+      const std::vector<double> value = fed.archive().value().download();
+      for (size_t i = 0; i < batch.size(); ++i) {
+        if (SerialArchive::valid(batch[i])) {
+          ASSERT_EQ(std::pair(status[i], value[i]), oracle.judge(batch[i]));
+        } else {
+          ASSERT_EQ(status[i], AddStatus::not_added);
+        }
+      }
+      i64 invalid = 0;
+      for (const Candidate& candidate : batch) {
+        SerialArchive::valid(candidate) ? oracle.add(candidate) : void(++invalid);
+      }
+      EXPECT_EQ(fed.invalid(), invalid);
+      expect_same_contents(fed, oracle);
+    }
+  }
+}
+
+TEST_P(Archive, KeepsTheBestOfABatchInAnyOrder) {
+  std::vector<double> order{1, 4, 9};
+  do {
+    Fed fed(device(), R"({"dims": [30, 30]})", 2, 3);
+    std::vector<Candidate> batch(3);
+    std::ranges::transform(order, batch.begin(), [](double objective) {
+      return Candidate{
+          objective, {-0.1f, -static_cast<float>(objective)}, static_cast<float>(10 * objective)};
+    });
+    fed.add(batch);
+    EXPECT_THAT(fed.cells(), ElementsAre(0));
+    EXPECT_THAT(fed.objectives(), ElementsAre(9));
+    EXPECT_EQ(fed.genes()[0], 90);
+  } while (std::ranges::next_permutation(order).found);
+}
+
+TEST_P(Archive, ComparesInDoubleAndNeverGetsWorse) {
+  Fed fed(device(), R"({"dims": [1]})", 1, 2);
+  fed.add({{-0.0, {0}, 1}, {0.0, {0}, 2}});
+  EXPECT_EQ(fed.genes()[0], 1);
+  fed.add({{1e9, {0}}, {1e9 + 1, {0}}});
+  fed.add({{1e9 + 0.5, {0}}});
+  EXPECT_THAT(fed.objectives(), ElementsAre(1e9 + 1));
+  EXPECT_EQ(fed.metrics().obj_max, 1e9 + 1);
+}
+
+TEST_P(Archive, AReplacedPenaltyLeavesNoTraceInTheScore) {
+  Fed fed(device(), R"({"dims": [4], "qd_score_offset": -1})", 1, 2);
+  fed.add({{-1e30, {0}}, {0.5, {1}}});
+  fed.add({{0.25, {0}}});
+  EXPECT_EQ(fed.metrics().qd_score, 2.75);
+  EXPECT_EQ(fed.metrics().obj_mean, 0.375);
+  EXPECT_EQ(fed.metrics().coverage, 0.5);
+}
+
+TEST_P(Archive, PlacesTheEndsOfARange) {
+  Fed fed(device(), R"({"dims": [10, 10], "ranges": [[-1, 1], [0, 1e-7]]})", 2, 4);
+  fed.add({{1, {-1, 0}},
+           {1, {1, 1e-7f}},
+           {1, {std::nextafter(1.0f, 0.0f), 0.55e-7f}},
+           {1, {0, 1e30f}}});
+  EXPECT_THAT(fed.cells(), ElementsAre(0, 99, 95, 59));
+}
+
+ECOTOPE_ON_EACH_DEVICE(Archive);
+
+TEST(GridAxis, TheFloatNearestAnEdgeOpensItsCell) {
+  for (const Range range :
+       {Range{0, 1}, {-1, 1}, {-256, 256}, {0, 1e-7}, {1000, 1001}, {-3e8, 7e8}}) {
+    for (const int cells : {3, 10, 100, 1000}) {
+      const double width = (range.upper - range.lower) / cells;
+      const GridAxis axis{range.lower, cells / (range.upper - range.lower), cells};
+      for (int cell = 1; cell < cells; ++cell) {
+        ASSERT_EQ(axis.cell_of(static_cast<float>(range.lower + cell * width)), cell);
+        ASSERT_EQ(axis.cell_of(static_cast<float>(range.lower + (cell - 0.1) * width)), cell - 1);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ecotope

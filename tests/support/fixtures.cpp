@@ -1,0 +1,64 @@
+#include "tests/support/fixtures.hpp"
+
+#include <cstdlib>
+#include <fstream>
+
+#include "tests/support/checking_device.hpp"
+
+namespace ecotope {
+namespace {
+
+const char* const backend_names[] = {"scalar", "avx2", "avx512"};
+
+bool cuda_required() { return std::getenv("ECOTOPE_TEST_CUDA") != nullptr; }
+
+}  // namespace
+
+std::vector<std::string> device_names() {
+  if (cuda_required()) return {"cuda"};
+  std::vector<std::string> names{"checking", "cuda"};
+  for (const Backend backend : cpu_backends())
+    names.emplace_back(backend_names[static_cast<int>(backend)]);
+  return names;
+}
+
+void OnEachDevice::SetUp() {
+  if (GetParam() == "checking") device_ = make_checking_device();
+  for (const Backend backend : cpu_backends()) {
+    if (GetParam() == backend_names[static_cast<int>(backend)])
+      device_ = make_cpu_device(3, backend);
+  }
+  if (GetParam() != "cuda") return;
+  const std::string obstacle = cuda_obstacle();
+  if (!obstacle.empty() && !cuda_required()) GTEST_SKIP() << obstacle;
+  ASSERT_EQ(obstacle, "");
+  device_ = make_cuda_device();
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = fs::temp_directory_path() / "ecotope-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no temporary folder");
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path TemporaryFolder::write(const fs::path& name, std::string_view contents) const {
+  std::ofstream(path_ / name, std::ios::binary) << contents;
+  return path_ / name;
+}
+
+void run_to_end(Experiment& experiment, int chunk) {
+  while (!experiment.finished()) experiment.advance(chunk);
+}
+
+double metric(const Experiment& experiment, const std::string& name, int run) {
+  const std::vector<Metric>& columns = experiment.metrics().columns();
+  const size_t column = std::ranges::find(columns, name, &Metric::name) - columns.begin();
+  return columns.at(column).flip(experiment.metrics().current(run)[column], experiment.problem());
+}
+
+}  // namespace ecotope
