@@ -87,8 +87,8 @@ struct Insertion {
 
   template <class Team>
   ECOTOPE_FN void claim(const Team& team, int run, int tile) const {
-    const int* rows = contenders[run] + tile * tile_rows;
-    Move* own = moves[run] + tile * tile_rows;
+    const int* rows = contenders[run] + i64{tile} * tile_rows;
+    Move* own = moves[run] + i64{tile} * tile_rows;
     const int leaders = team.select(
         tiles[run][tile].contenders,
         [&](int k) {
@@ -113,7 +113,7 @@ struct Insertion {
   ECOTOPE_FN void commit(const Team& team, int run, int tile) const {
     InsertionTile& state = tiles[run][tile];
     if (state.leaders == 0) return;
-    Move* own = moves[run] + tile * tile_rows;
+    Move* own = moves[run] + i64{tile} * tile_rows;
     const int first_new_slot = elites.count[run] + created_before[run][tile];
     team.for_each(state.leaders, [&](int k) {
       own[k] = replace(run, own[k], first_new_slot, [&](double term) {

@@ -56,8 +56,9 @@ struct Wall {
   template <class Real>
   ECOTOPE_FN void cast(Vector2<Real> p, Real closing, Vector2<Real> d, Real& nearness) const {
     const Real inverse_t = d.y * closing;
-    // |p.x + t d.x| <= half_length, times 1 / t: never true for a negative t.
-    const MaskOf<Real> hit = abs(fma(p.x, inverse_t, d.x)) <= inverse_t * half_length;
+    // |p.x + t d.x| < half_length, times 1 / t: never true for a negative t, nor for
+    // a `p` that is on the wall's line.
+    const MaskOf<Real> hit = abs(fma(p.x, inverse_t, d.x)) < inverse_t * half_length;
     nearness = select(hit && inverse_t > nearness, inverse_t, nearness);
   }
 };

@@ -75,7 +75,7 @@ TEST_P(SameBits, ACheckpointResumesOnAnotherDevice) {
       experiment = std::make_unique<Experiment>(config, *next);
       EXPECT_EQ(load_checkpoint(folder / "checkpoint", *experiment, {}), 1.5);
     }
-    run_to_end(*experiment);
+    run_to_end(*experiment, 3);
     EXPECT_EQ(experiment->digests(), unbroken.digests()) << config.source();
     EXPECT_THAT(
         experiment->metrics().history(1),

@@ -44,7 +44,7 @@ std::vector<Entry> catalog() {
 void print_plain(std::ostream& out, const Entry& entry) {
   out << fmt::format("  {}: {}\n", entry.name, entry.help);
   for (const auto& [key, value, allowed, help] : entry.parameters) {
-    out << fmt::format("      {:<28} {}{}\n", key + " = " + value, help,
+    out << fmt::format("      {:<28} {}{}\n", fmt::format("{} = {}", key, value), help,
                        allowed.empty() ? "" : " (" + allowed + ")");
   }
 }

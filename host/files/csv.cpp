@@ -151,9 +151,9 @@ CsvWriter& CsvWriter::operator<<(const T& value) {
     row_ += value;
   } else {
     char digits[32];
-    // Adding zero drops the sign of -0, and x != x that of NaN.
-    row_.append(digits, value != value ? std::ranges::copy_n("nan", 3, digits).out
-                                       : fmt::format_to(digits, FMT_COMPILE("{}"), value + T{}));
+    // Adding zero drops the sign of -0, and NaN is written without one.
+    row_.append(digits, std::isnan(value) ? std::ranges::copy_n("nan", 3, digits).out
+                                          : fmt::format_to(digits, FMT_COMPILE("{}"), value + T{}));
   }
   row_ += ',';
   return *this;

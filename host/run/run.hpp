@@ -65,7 +65,7 @@ struct Summary {
 Summary run(const Config& config, const RunOptions& options = {});
 
 /// `changes` are assignments, as for Config::set, to keys under `stop` and `checkpoint`.
-Summary resume(const fs::path& folder, const std::vector<std::string>& changes = {},
+Summary resume(const fs::path& path, const std::vector<std::string>& changes = {},
                const RunOptions& options = {});
 
 }  // namespace ecotope
