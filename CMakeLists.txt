@@ -40,7 +40,7 @@ target_link_libraries(ecotope PUBLIC Eigen3::Eigen
           ecotope_xxhash Threads::Threads)
 
 ecotope_add_kernels(ecotope
-  kernels/archive.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
+  kernels/archive.cpp kernels/neighbours.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
 ecotope_embed(ecotope host/report/page.html host/report/page.css host/report/page.js)
 
 if(ECOTOPE_CUDA)
@@ -60,6 +60,8 @@ set_target_properties(ecotope_cli PROPERTIES OUTPUT_NAME ecotope
 target_link_libraries(ecotope_cli PRIVATE ecotope ecotope_warnings CLI11::CLI11 fmt::fmt)
 
 include(cmake/install.cmake)
+
+add_subdirectory(bench)
 
 if(ECOTOPE_TESTS)
   enable_testing()

@@ -36,12 +36,14 @@ struct ExclusiveScan {
   int* out;
 };
 
-/// For each run, a stable sort by the low `key_bits` bits; the others must be zero.
+/// For each run, a stable sort of its first `counts[run]` items by the low `key_bits` bits; the
+/// other bits must be zero. It uses up its input.
 struct SortByKey {
-  const u64* keys;
-  const int* values;
+  u64* keys;
+  int* values;
   u64* sorted_keys;
   int* sorted_values;
+  const int* counts;
   int key_bits = 64;
 };
 

@@ -2,8 +2,8 @@ file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ecotope_tests ${test_sources} support/checking_device.cpp support/fixtures.cpp)
 ecotope_add_kernels(ecotope_tests support/probes.cpp)
 target_link_libraries(ecotope_tests PRIVATE ecotope ecotope_warnings fmt::fmt GTest::gmock_main)
-# Unoptimised tests build several times faster, and the work is in the library.
-target_compile_options(ecotope_tests PRIVATE -O0)
+# Barely optimised tests build much faster, and the work is in the library.
+target_compile_options(ecotope_tests PRIVATE -Og)
 add_test(NAME library COMMAND ecotope_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 foreach(backend IN LISTS backends)

@@ -35,7 +35,7 @@ class Devices : public OnEachDevice {
         .record([&] {
           device().execute(operation, {runs, count}, workspace.data());
         })
-        ->replay(2);
+        ->replay(1);
   }
 
  private:
@@ -110,13 +110,22 @@ TEST_P(Devices, SortIsStable) {
       std::iota(order.begin(), order.end(), 0);
       const auto in = on_device(keys), out = on_device(keys);
       const auto values = on_device(order), sorted_values = on_device(order);
-      execute(SortByKey{in.data(), values.data(), out.data(), sorted_values.data(), shift + 10},
+      const std::vector<int> counts{count, count / 2, 0};
+      const auto used = on_device(counts);
+      execute(SortByKey{in.data(), values.data(), out.data(), sorted_values.data(), used.data(),
+                        shift + 10},
               count);
 
-      std::ranges::stable_sort(order, {}, [&](int i) { return std::pair(i / count, keys[i]); });
-      EXPECT_EQ(sorted_values.download(), order);
-      const std::vector<u64> sorted = out.download();
-      for (size_t i = 0; i < order.size(); ++i) ASSERT_EQ(sorted[i], keys[order[i]]);
+      const std::vector<u64> sorted_keys = out.download();
+      const std::vector<int> sorted = sorted_values.download();
+      for (int run = 0; run < runs; ++run) {
+        const int first = run * count;
+        std::ranges::stable_sort(std::span(order).subspan(first, counts[run]), {},
+                                 [&](int i) { return keys[i]; });
+        for (int i = first; i < first + counts[run]; ++i) {
+          ASSERT_EQ(std::pair(sorted_keys[i], sorted[i]), std::pair(keys[order[i]], order[i]));
+        }
+      }
     }
   }
 }

@@ -65,7 +65,8 @@ class Buffer {
   }
 
   T* data() const { return allocation_ ? static_cast<T*>(allocation_->data()) : nullptr; }
-  PerRun<T> view() const { return {data(), per_run_}; }
+  /// The buffer of a single run serves every run.
+  PerRun<T> view() const { return {data(), runs_ == 1 ? 0 : per_run_}; }
   int runs() const { return runs_; }
   i64 per_run() const { return per_run_; }
 

@@ -19,7 +19,7 @@ void Metrics::allocate(Memory& memory, int runs) {
 }
 
 CloseGeneration Metrics::closing(Run* runs, StopRules rules, LogSchedule schedule) const {
-  return {runs, current_.runs(), current_.view(), rules, schedule, log_.data(), logged_.data()};
+  return {runs, current_.runs(), current_from(0), rules, schedule, log_.data(), logged_.data()};
 }
 
 void Metrics::drain() {

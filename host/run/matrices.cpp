@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/engine/evaluator.hpp"
+#include "host/neighbours/nearest.hpp"
 #include "host/run/stored_archive.hpp"
 
 namespace ecotope {
@@ -19,6 +20,28 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
   return {
       Eigen::VectorXd::Map(results.objective.data(), solutions.rows()),
       Matrix::Map(results.measures.data(), solutions.rows(), evaluator.problem().measure_dim())};
+}
+
+NearestNeighbours nearest_neighbours(const Matrix& queries, const Matrix& points, int k,
+                                     DeviceOptions device) {
+  if (k < 1 || k > max_neighbours)
+    throw InputError(fmt::format("k must be 1 to {}", max_neighbours));
+  if (queries.cols() != points.cols() || points.cols() == 0) {
+    throw InputError(fmt::format("the queries have {} columns, and the points {}", queries.cols(),
+                                 points.cols()));
+  }
+  if (std::max(queries.rows(), points.rows()) > max_points) {
+    throw InputError(fmt::format("the limit is {} points or queries", max_points));
+  }
+  if (queries.hasNaN() || points.hasNaN()) throw InputError("a query or point holds NaN");
+  const OpenedDevice opened = open_device(device);
+  const NearestPoints nearest(*opened.device, std::span(points.data(), points.size()),
+                              std::span(queries.data(), queries.size()),
+                              static_cast<int>(points.cols()), k);
+  nearest.launch();
+  using Indices = decltype(NearestNeighbours::indices);
+  return {Indices::Map(nearest.indices().download().data(), queries.rows(), k),
+          Matrix::Map(nearest.distances().download().data(), queries.rows(), k)};
 }
 
 ArchiveData load_archive(const fs::path& folder) {

@@ -25,6 +25,16 @@ struct ArchiveData {
 /// Evaluates solutions with the config's problem.
 Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions device = {});
 
+/// For each query, nearest first and then by index; -1 and infinity where there are too few points.
+struct NearestNeighbours {
+  Eigen::Matrix<int, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> indices;
+  Matrix distances;
+};
+
+/// Exact, by Euclidean distance, for k from 1 to 128.
+NearestNeighbours nearest_neighbours(const Matrix& queries, const Matrix& points, int k,
+                                     DeviceOptions device = {});
+
 ArchiveData load_archive(const fs::path& folder);
 
 }  // namespace ecotope

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "kernels/core/team.hpp"
+#include "kernels/cpu/radix_sort.hpp"
 #include "kernels/cpu/system.hpp"
 #include "kernels/cpu/thread_pool.hpp"
 #include "kernels/cpu/work.hpp"
@@ -118,30 +119,32 @@ class CpuDevice final : public Device {
             }});
   }
 
-  size_t workspace_bytes(Extent extent) override {
-    return sizeof(SortItem) * extent.runs * extent.count;
-  }
+  size_t workspace_bytes(Extent extent) override { return sizeof(SortBuckets) * extent.runs; }
 
   void execute(const ExclusiveScan& scan, Extent extent, void* /*workspace*/) override {
-    for_each_run(extent, [scan, extent](int /*run*/, size_t first) {
+    for_each_run(extent, [scan, extent](int /*run*/, i64 first) {
       std::exclusive_scan(scan.in + first, scan.in + first + extent.count, scan.out + first, 0);
     });
   }
 
   void execute(const SortByKey& sort, Extent extent, void* workspace) override {
-    for_each_run(extent, [sort, extent, workspace](int /*run*/, size_t first) {
-      SortItem* items = static_cast<SortItem*>(workspace) + first;
-      for (int i = 0; i < extent.count; ++i) items[i] = {sort.keys[first + i], i};
-      std::sort(items, items + extent.count);
-      for (int i = 0; i < extent.count; ++i) {
-        sort.sorted_keys[first + i] = items[i].first;
-        sort.sorted_values[first + i] = sort.values[first + items[i].second];
-      }
+    const KeyValues in{sort.keys, sort.values}, out{sort.sorted_keys, sort.sorted_values};
+    auto* splits = static_cast<SortBuckets*>(workspace);
+    for_each_run(extent, [=](int run, i64 first) {
+      splits[run].count =
+          split_into_buckets(in + first, out + first, sort.counts[run], splits[run].ends);
     });
+    const int shares = std::clamp(extent.count / 512, 1, 64);
+    submit({extent.runs, shares, [=](int run, int begin, int end) {
+              const SortBuckets& split = splits[run];
+              const i64 first = i64{run} * extent.count;
+              const int from = split.count * begin / shares, to = split.count * end / shares;
+              if (from < to) sort_buckets_of(out + first, in + first, split.ends, from, to);
+            }});
   }
 
   void execute(const Compaction& compaction, Extent extent, void* /*workspace*/) override {
-    for_each_run(extent, [compaction, extent](int run, size_t first) {
+    for_each_run(extent, [compaction, extent](int run, i64 first) {
       int selected = 0;
       for (int i = 0; i < extent.count; ++i) {
         if (compaction.flags[first + i] != 0) compaction.indices[first + selected++] = i;
@@ -164,12 +167,15 @@ class CpuDevice final : public Device {
   }
 
  private:
-  using SortItem = std::pair<u64, int>;  // the position makes the order total, so stable
+  struct SortBuckets {
+    int count;
+    int ends[sort_buckets];
+  };
 
   template <class Body>
   void for_each_run(Extent extent, Body body) {
     submit({extent.runs, 1, [body, extent](int run, int /*begin*/, int /*end*/) {
-              body(run, static_cast<size_t>(run) * extent.count);
+              body(run, i64{run} * extent.count);
             }});
   }
 

@@ -22,6 +22,19 @@ struct FirstItemOfRun {
   __host__ __device__ int operator()(int run) const { return run * count; }
 };
 
+struct LastItemOfRun {
+  int count;
+  const int* counts;
+  __host__ __device__ int operator()(int run) const { return run * count + counts[run]; }
+};
+
+/// A sort of a length that the host knows must see unused items as the largest.
+__global__ void pad_keys(SortByKey sort, Extent extent) {
+  const auto item = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int run = item / extent.count;
+  if (run < extent.runs && item % extent.count >= sort.counts[run]) sort.keys[item] = ~0ULL;
+}
+
 template <class Function>
 auto tabulate(Function function) {
   return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), function);
@@ -42,12 +55,16 @@ void sort_runs(void* workspace, size_t& bytes, const SortByKey& sort, Extent ext
                cudaStream_t stream) {
   // The segmented sort gives each run one block, which is too little for a few long runs.
   if (extent.count / extent.runs < 4096) {
-    const auto starts = tabulate(FirstItemOfRun{extent.count});
     check(cub::DeviceSegmentedRadixSort::SortPairs(
               workspace, bytes, sort.keys, sort.sorted_keys, sort.values, sort.sorted_values,
-              items(extent), extent.runs, starts, starts + 1, 0, sort.key_bits, stream),
+              items(extent), extent.runs, tabulate(FirstItemOfRun{extent.count}),
+              tabulate(LastItemOfRun{extent.count, sort.counts}), 0, sort.key_bits, stream),
           "sort");
     return;
+  }
+  if (workspace != nullptr) {
+    pad_keys<<<divide_up(items(extent), 256), 256, 0, stream>>>(sort, extent);
+    check(cudaGetLastError(), "sort");
   }
   for (int run = 0; run < (workspace == nullptr ? 1 : extent.runs); ++run) {
     const int first = run * extent.count;
