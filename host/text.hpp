@@ -1,12 +1,17 @@
-// Pieces of messages.
+// Small helpers for reading text and writing messages.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ecotope {
 
+/// The whole text as one number, in no locale.
+std::optional<double> parse_number(std::string_view text);
+/// At LF, CRLF or CR.
+std::vector<std::string_view> split_lines(std::string_view text);
 std::string lower_case(std::string_view text);
 /// A user's text, cut short and kept to one line.
 std::string excerpt(std::string_view text);

@@ -1,6 +1,7 @@
 #include "kernels/grid.hpp"
 #include "kernels/insertion.hpp"
 #include "kernels/instantiate.hpp"
+#include "kernels/voronoi.hpp"
 
 namespace ecotope {
 
@@ -11,5 +12,9 @@ ECOTOPE_INSTANTIATE(Insert<InsertionStep::commit>)
 ECOTOPE_INSTANTIATE(Insert<InsertionStep::close>)
 ECOTOPE_INSTANTIATE(Insert<InsertionStep::all>)
 ECOTOPE_INSTANTIATE(IndexElites)
+ECOTOPE_INSTANTIATE(MeasuresAsQueries)
+ECOTOPE_INSTANTIATE(DrawSamples)
+ECOTOPE_INSTANTIATE(SumClusters)
+ECOTOPE_INSTANTIATE(MoveCentroids)
 
 }  // namespace ecotope

@@ -83,6 +83,10 @@ class Device {
   virtual void upload(void* to, const void* from, size_t bytes) = 0;
   virtual void download(void* to, const void* from, size_t bytes) = 0;
 
+  /// Within the device, from rows of `row_bytes` to rows that begin `to_stride` bytes apart.
+  virtual void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+                         int rows) = 0;
+
   virtual void execute(const Launch& launch) = 0;
 
   /// Bulk operations take arrays of [runs][count], and a workspace of this size.

@@ -54,9 +54,11 @@ class Trial {
     }
   }
 
+  ECOTOPE_FN bool recording() const { return data_.frames.data != nullptr; }
+
   /// Adds a point to the picture of this behaviour. Does nothing during the search.
   ECOTOPE_FN void record(Real x, Real y) {
-    if (data_.frames.data == nullptr || recorded_ + 2 >= data_.frames.columns) return;
+    if (!recording() || recorded_ + 2 >= data_.frames.columns) return;
     const Columns<float> frames = data_.frames(run_, row_);
     store(frames.at(++recorded_), x);
     store(frames.at(++recorded_), y);

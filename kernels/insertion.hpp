@@ -121,8 +121,7 @@ struct Insertion {
       });
     });
     team.for_each(state.leaders, elites.stride / 4, [&](int k, int quad) {
-      reinterpret_cast<Quad*>(elites.genes_of(run, own[k].slot))[quad] =
-          batch.gene_quad(run, own[k].row, 4 * quad);
+      elites.quads_of(run, own[k].slot)[quad] = batch.gene_quad(run, own[k].row, 4 * quad);
     });
     team.for_each(ExactSum::size, [&](int limb) {
       i64& gain = state.gain.limbs[limb];
@@ -182,11 +181,8 @@ struct Insertion {
     } else {
       add_to_sum(-elites.objective[run][slot]);
     }
-    elites.objective[run][slot] = objective_of(run, row);
+    elites.copy_scores(run, slot, batch, row);
     add_to_sum(objective_of(run, row));
-    for (int i = 0; i < elites.measure_dim; ++i) {
-      elites.measures_of(run, slot)[i] = batch.measures(run, row)[i];
-    }
     atomic_max(&totals[run].best_key, bids[run][cell].best_key);
     bids[run][cell] = {};
     return {row, slot};

@@ -8,65 +8,49 @@ namespace ecotope {
 
 using HiddenSizes = IntList<8>;
 
-/// One hidden layer of a size known at compile time, so that all weights stay in registers.
-template <int Hidden>
-struct StaticShape {
-  ECOTOPE_FN static bool matches(const HiddenSizes& sizes) {
-    return sizes.size == 1 && sizes.values[0] == Hidden;
-  }
+struct StartDeviations {
+  float bias, weight;
 };
 
-/// Any hidden layers. Weights are read where they lie, and activations go through scratch.
-struct DynamicShape {
-  const HiddenSizes& hidden;
-};
-
-/// Declares the genes, with LeCun's uniform start for weights and zero for biases, and the scratch.
-template <class Setup>
-void declare_network(Setup& setup, int inputs, const HiddenSizes& hidden, int outputs) {
-  i64 units = inputs;
-  for (int layer = 0; layer <= hidden.size; ++layer) {
-    const int size = layer < hidden.size ? hidden.values[layer] : outputs;
-    const float limit = sqrt(3.0f / static_cast<float>(inputs));
-    setup.genes(size, 0.0f, 0.0f);
-    setup.genes(i64{inputs} * size, -limit, limit);
-    units += size;
-    inputs = size;
-  }
-  if (!StaticShape<8>::matches(hidden)) setup.scratch(units);
-}
-
-template <class Trial, int Inputs, int Outputs, class NetworkShape>
-class Network;
-
-template <class Trial, int Inputs, int Outputs, int Hidden>
-class Network<Trial, Inputs, Outputs, StaticShape<Hidden>> {
+/// One hidden layer, or none, of a size known at compile time, so that all weights stay in
+/// registers.
+template <class Trial, int Inputs, int Hidden, int Outputs>
+class StaticNetwork {
  public:
   using Real = typename Trial::Real;
 
-  ECOTOPE_FN Network(const Trial& trial, StaticShape<Hidden> /*shape*/) {
-    ECOTOPE_UNROLL
-    for (int unit = 0; unit < Hidden; ++unit) hidden_.read(trial, 0, unit);
-    ECOTOPE_UNROLL
-    for (int unit = 0; unit < Outputs; ++unit) output_.read(trial, (Inputs + 1) * Hidden, unit);
+  ECOTOPE_FN explicit StaticNetwork(const Trial& trial) {
+    if constexpr (Hidden > 0) hidden_.read(trial, 0);
+    output_.read(trial, (Inputs + 1) * Hidden);
   }
 
   ECOTOPE_FN void operator()(const Real (&inputs)[Inputs], Real (&outputs)[Outputs]) const {
-    Real hidden[Hidden];
+    Real last[last_size];
     ECOTOPE_UNROLL
-    for (int unit = 0; unit < Hidden; ++unit) hidden[unit] = max(hidden_(inputs, unit), 0.0f);
+    for (int unit = 0; unit < last_size; ++unit) {
+      if constexpr (Hidden > 0) {
+        last[unit] = max(hidden_(inputs, unit), 0.0f);
+      } else {
+        last[unit] = inputs[unit];
+      }
+    }
     ECOTOPE_UNROLL
-    for (int unit = 0; unit < Outputs; ++unit) outputs[unit] = tanh(output_(hidden, unit));
+    for (int unit = 0; unit < Outputs; ++unit) outputs[unit] = tanh(output_(last, unit));
   }
 
  private:
+  static constexpr int last_size = Hidden > 0 ? Hidden : Inputs;
+
   template <int From, int To>
   struct Layer {
     Real weights[To][From + 1];
 
-    ECOTOPE_FN void read(const Trial& trial, int first_gene, int unit) {
+    ECOTOPE_FN void read(const Trial& trial, int first_gene) {
       ECOTOPE_UNROLL
-      for (int i = 0; i <= From; ++i) weights[unit][i] = trial.gene(first_gene + i * To + unit);
+      for (int unit = 0; unit < To; ++unit) {
+        ECOTOPE_UNROLL
+        for (int i = 0; i <= From; ++i) weights[unit][i] = trial.gene(first_gene + i * To + unit);
+      }
     }
 
     ECOTOPE_FN Real operator()(const Real (&inputs)[From], int unit) const {
@@ -77,16 +61,18 @@ class Network<Trial, Inputs, Outputs, StaticShape<Hidden>> {
     }
   };
 
-  Layer<Inputs, Hidden> hidden_;
-  Layer<Hidden, Outputs> output_;
+  Layer<Inputs, last_size> hidden_;
+  Layer<last_size, Outputs> output_;
 };
 
+/// Any hidden layers. Weights are read where they lie, and activations go through scratch.
 template <class Trial, int Inputs, int Outputs>
-class Network<Trial, Inputs, Outputs, DynamicShape> {
+class DynamicNetwork {
  public:
   using Real = typename Trial::Real;
 
-  ECOTOPE_FN Network(Trial& trial, DynamicShape shape) : trial_(trial), hidden_(shape.hidden) {}
+  ECOTOPE_FN DynamicNetwork(Trial& trial, const HiddenSizes& hidden)
+      : trial_(trial), hidden_(hidden) {}
 
   ECOTOPE_FN void operator()(const Real (&inputs)[Inputs], Real (&outputs)[Outputs]) const {
     ECOTOPE_UNROLL
@@ -131,6 +117,41 @@ class Network<Trial, Inputs, Outputs, DynamicShape> {
 
   Trial& trial_;
   const HiddenSizes& hidden_;
+};
+
+/// The controllers of a problem, whose default has `Hidden` units in one layer, or none.
+template <int Inputs, int Hidden, int Outputs>
+struct Networks {
+  /// `start(inputs)` gives the standard deviations of a layer's random biases and weights.
+  template <class Setup, class Start>
+  static void declare(Setup& setup, const HiddenSizes& hidden, Start start) {
+    int inputs = Inputs;
+    i64 units = inputs;
+    for (int layer = 0; layer <= hidden.size; ++layer) {
+      const int size = layer < hidden.size ? hidden.values[layer] : Outputs;
+      const auto [bias, weight] = start(inputs);
+      setup.genes(size, -1.7320508f * bias, 1.7320508f * bias);
+      setup.genes(i64{inputs} * size, -1.7320508f * weight, 1.7320508f * weight);
+      units += size;
+      inputs = size;
+    }
+    if (!is_default(hidden)) setup.scratch(units);
+  }
+
+  /// Calls `body(network)`.
+  template <class Trial, class Body>
+  ECOTOPE_FN static void use(Trial& trial, const HiddenSizes& hidden, Body body) {
+    if (is_default(hidden)) {
+      body(StaticNetwork<Trial, Inputs, Hidden, Outputs>(trial));
+    } else {
+      body(DynamicNetwork<Trial, Inputs, Outputs>(trial, hidden));
+    }
+  }
+
+ private:
+  ECOTOPE_FN static bool is_default(const HiddenSizes& hidden) {
+    return Hidden == 0 ? hidden.size == 0 : hidden.size == 1 && hidden.values[0] == Hidden;
+  }
 };
 
 }  // namespace ecotope

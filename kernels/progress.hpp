@@ -11,10 +11,18 @@ struct StopRules {
   i64 stagnation = 0;
   double target = 0;
   int target_column = -1;
+  double solved_objective = 0;
+  int solved_column = -1;  ///< the best objective's, if the problem can be solved
+  bool when_solved = false;
+  double convergence = 0;
+  int convergence_column = -1;
 
   ECOTOPE_FN Stop verdict(const Run& run, const double* metrics) const {
     if (run.generation == 0) return Stop::none;
+    if (when_solved && run.solved_at > 0) return Stop::solved;
     if (target_column >= 0 && metrics[target_column] >= target) return Stop::target;
+    if (convergence_column >= 0 && metrics[convergence_column] <= convergence)
+      return Stop::convergence;
     if (evaluations > 0 && run.evaluations >= evaluations) return Stop::evaluations;
     if (stagnation > 0 && run.evaluations - run.improved_at >= stagnation) return Stop::stagnation;
     return Stop::none;
@@ -57,6 +65,10 @@ struct CloseGeneration {
     *reinterpret_cast<CounterMetrics*>(current) = {static_cast<double>(state.evaluations),
                                                    static_cast<double>(state.generation),
                                                    static_cast<double>(state.invalid)};
+    if (state.solved_at == 0 && rules.solved_column >= 0 &&
+        current[rules.solved_column] >= rules.solved_objective) {
+      state.solved_at = state.evaluations;
+    }
     state.stop = rules.verdict(state, current);
     if (!schedule.includes(state.generation)) return;
     double* row = log + (i64{logged[run]++} * run_count + run) * metrics.stride;

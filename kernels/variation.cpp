@@ -5,7 +5,9 @@
 namespace ecotope {
 
 ECOTOPE_INSTANTIATE(SizeBatch)
-ECOTOPE_INSTANTIATE(DrawStart)
-ECOTOPE_INSTANTIATE(IsoLineVariation)
+ECOTOPE_INSTANTIATE(DrawUniform)
+ECOTOPE_INSTANTIATE(CopyGiven)
+ECOTOPE_INSTANTIATE(Breed<IsoLine>)
+ECOTOPE_INSTANTIATE(Breed<GeneticOperators>)
 
 }  // namespace ecotope

@@ -11,14 +11,17 @@ struct Vector2 {
 };
 
 /// A segment as its own frame: the origin is its middle, and the first axis runs along it.
-struct Wall {
-  float tangent_x, tangent_y;
-  float offset_along, offset_across;
-  float half_length;
+template <class Number>
+struct WallOf {
+  Number tangent_x, tangent_y;
+  Number offset_along, offset_across;
+  Number half_length;
 
-  ECOTOPE_FN static Wall between(float x1, float y1, float x2, float y2) {
+  /// With both ends the same, it is a post that robots collide with and rays miss.
+  ECOTOPE_FN static WallOf between(float x1, float y1, float x2, float y2) {
     const float length = sqrt(fma(x2 - x1, x2 - x1, (y2 - y1) * (y2 - y1)));
-    Wall wall{(x2 - x1) / length, (y2 - y1) / length, 0.0f, 0.0f, 0.5f * length};
+    WallOf wall{length > 0 ? (x2 - x1) / length : 1.0f, length > 0 ? (y2 - y1) / length : 0.0f,
+                0.0f, 0.0f, 0.5f * length};
     const Vector2<float> middle =
         wall.direction(Vector2<float>{0.5f * (x1 + x2), 0.5f * (y1 + y2)});
     wall.offset_along = -middle.x;
@@ -62,5 +65,8 @@ struct Wall {
     nearness = select(hit && inverse_t > nearness, inverse_t, nearness);
   }
 };
+
+/// The same wall for every lane.
+using Wall = WallOf<float>;
 
 }  // namespace ecotope

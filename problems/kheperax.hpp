@@ -33,7 +33,10 @@ struct Kheperax {
 
   template <class Setup>
   void setup(Setup& setup) {
-    declare_network(setup, 5, hidden_sizes, 2);
+    // LeCun's start, as in the original.
+    Controller::declare(setup, hidden_sizes, [](int inputs) {
+      return StartDeviations{0.0f, 1.0f / sqrt(static_cast<float>(inputs))};
+    });
     setup.measure("final x", 0.0, 1.0);
     setup.measure("final y", 0.0, 1.0);
     // Kheperax's offset, 0.5 for 250 steps, is more than the most that an episode can cost.
@@ -60,14 +63,11 @@ struct Kheperax {
 
   template <class Real>
   ECOTOPE_FN void evaluate(Trial<Real>& trial) const {
-    if (StaticShape<8>::matches(hidden_sizes)) {
-      drive(trial, StaticShape<8>{});
-    } else {
-      drive(trial, DynamicShape{hidden_sizes});
-    }
+    Controller::use(trial, hidden_sizes, [&](const auto& network) { drive(trial, network); });
   }
 
  private:
+  using Controller = Networks<5, 8, 2>;
   static constexpr float radius = 0.015f;
   static constexpr float laser_range = 0.2f;
   static constexpr float wheel_scale = 0.025f;
@@ -88,9 +88,8 @@ struct Kheperax {
 
   /// The original tests for a collision before it moves, so a robot that touches a wall stays there
   /// for good. Its bumpers lag by a step; after that each step is the same, and none is simulated.
-  template <class Real, class NetworkShape>
-  ECOTOPE_FN void drive(Trial<Real>& trial, NetworkShape network_shape) const {
-    const Network<Trial<Real>, 5, 2, NetworkShape> network(trial, network_shape);
+  template <class Real, class Network>
+  ECOTOPE_FN void drive(Trial<Real>& trial, const Network& network) const {
     Pose<Real> pose{{0.15f, 0.15f}, {0.0f, 1.0f}};
     Real inputs[5] = {0.0f, 0.0f, 0.0f, -1.0f, -1.0f};
     Real actions[2];

@@ -2,11 +2,17 @@
 #pragma once
 
 #include "problems/arm.hpp"
+#include "problems/grid_maze.hpp"
 #include "problems/kheperax.hpp"
+#include "problems/maze.hpp"
+#include "problems/onemax.hpp"
 #include "problems/projection.hpp"
 
 #define ECOTOPE_PROBLEMS(X)     \
   X(problems::Kheperax)         \
+  X(problems::Maze)             \
+  X(problems::GridMaze)         \
+  X(problems::OneMax)           \
   X(problems::Arm)              \
   X(problems::SphereProjection) \
   X(problems::RastriginProjection)

@@ -7,6 +7,7 @@
 
 #include "host/engine/problem.hpp"
 #include "host/parts/map_elites.hpp"
+#include "host/population/selection.hpp"
 #include "host/text.hpp"
 
 namespace ecotope {
@@ -32,6 +33,7 @@ std::vector<Entry> catalog() {
   add("Problems", problem_parts());
   add("Algorithms", algorithm_parts());
   add("Archives", archive_parts());
+  add("Selections", selection_parts());
   add("Emitters", emitter_parts());
   entries.push_back(settings_entry<RootSettings>("config", "The top level of a config"));
   entries.push_back(
@@ -50,9 +52,9 @@ void print_plain(std::ostream& out, const Entry& entry) {
 }
 
 void print_markdown(std::ostream& out, const Entry& entry) {
-  out << fmt::format(
-      "\n### `{}`\n\n{}.\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n", entry.name,
-      entry.help);
+  out << fmt::format("\n### `{}`\n\n{}.\n", entry.name, entry.help);
+  if (!entry.parameters.empty())
+    out << "\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
   for (const auto& [key, value, allowed, help] : entry.parameters) {
     out << fmt::format("| `{}` | `{}` | {} | {} |\n", key, value, allowed, help);
   }

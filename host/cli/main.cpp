@@ -6,9 +6,9 @@
 #include "host/cli/catalog.hpp"
 #include "host/cli/progress_bar.hpp"
 #include "host/engine/evaluator.hpp"
+#include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
 #include "host/files/names.hpp"
-#include "host/files/solutions.hpp"
 #include "host/report/report.hpp"
 #include "host/run/stored_archive.hpp"
 
@@ -60,6 +60,11 @@ void search(const Arguments& arguments, const std::function<Summary(const RunOpt
                      }});
   }
   std::cerr << "report: " << (summary.folder / file_names::report).string() << '\n';
+  const auto premature = std::ranges::count(summary.runs, true, &RunSummary::premature_convergence);
+  if (premature > 0) {
+    std::cerr << "premature convergence: " << premature << " of " << summary.runs.size()
+              << " runs lost their diversity before reaching the goal\n";
+  }
   if (caught_signal != 0) {
     std::cerr << "interrupted and saved; continue with: ecotope resume " << summary.folder << '\n';
   }
@@ -69,8 +74,7 @@ void search(const Arguments& arguments, const std::function<Summary(const RunOpt
 void print_evaluations(const Arguments& arguments) {
   const OpenedDevice opened = open_device(arguments.device_options());
   const Evaluator evaluator(arguments.load_config(), *opened.device);
-  const Evaluations results =
-      evaluator(load_solutions(arguments.solutions, evaluator.problem().dim()));
+  const Evaluations results = evaluator(load_solutions(arguments.solutions, evaluator.problem()));
   const int measure_dim = evaluator.problem().measure_dim();
   CsvWriter csv(std::cout);
   (csv << std::string("objective")).numbered("measures", measure_dim).end_row();

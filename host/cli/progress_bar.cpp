@@ -32,7 +32,7 @@ void ProgressBar::draw(const Progress& progress, const char* ending) const {
   const auto evaluations = static_cast<double>(progress.evaluations);
   line += fmt::format("{:.3g} evaluations, {:.1f} s, {:.3g}/s", evaluations, progress.seconds,
                       evaluations / progress.seconds);
-  for (const char* name : {"coverage", "qd_score", "obj_max", "obj_min"}) {
+  for (const char* name : {"coverage", "qd_score", "obj_max", "obj_min", "archive_size"}) {
     const auto metric = progress.metrics.find(name);
     if (metric != progress.metrics.end()) line += fmt::format(", {} {:.5g}", name, metric->second);
   }

@@ -39,6 +39,11 @@ size_t find_name(const Section& section, const char* key, const Json& given,
   return found - names.begin();
 }
 
+std::vector<std::string> words_of(const char* text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
 }  // namespace
 
 Section::Section() : document_(std::make_shared<Document>()) {}
@@ -128,13 +133,37 @@ ECOTOPE_PARAMETER_TYPE(OneOrMany<double>)
 ECOTOPE_PARAMETER_TYPE(OneOrMany<Range>)
 
 void Parameters::choice(const char* key, int& index, const char* help, const char* names) {
-  std::istringstream words(names);
-  const std::vector<std::string> list(std::istream_iterator<std::string>(words), {});
+  const std::vector<std::string> list = words_of(names);
   std::string name = list[index];
   (*this)(key, name, help);
   declarations_.back().allowed = fmt::format("{}", fmt::join(list, ", "));
   index = static_cast<int>(find_name(section_, key, name, list));
   section_.document_->filled_at(section_.pointer_)[key] = list[index];
+}
+
+bool Parameters::is_text(const char* key) const {
+  return section_.document_->given_at(section_.pointer_ + "/" + key).is_string();
+}
+
+void Parameters::file(const char* key, FileOrName& source, const char* help, const char* names) {
+  const Section::Document& document = *section_.document_;
+  const std::vector<std::string> list = words_of(names);
+  const std::string given =
+      is_text(key) ? document.given_at(section_.pointer_ + "/" + key).get<std::string>() : list[0];
+  if (std::ranges::count(list, lower_case(given)) > 0) {
+    choice(key, source.name, help, names);
+    declarations_.back().allowed += ", or a path";
+    return;
+  }
+  std::error_code ignored;
+  const fs::path path = document.source.parent_path() / given;
+  if (!fs::is_regular_file(path, ignored)) {
+    section_.fail(key, fmt::format("there is no file {}, and the built-in ones are: {}",
+                                   path.string(), fmt::join(list, ", ")));
+  }
+  source.file = static_cast<int>(document.inputs.size());
+  InputFile input;
+  (*this)(key, input, help);
 }
 
 void Parameters::operator()(const char* key, InputFile& file, const char* help) {

@@ -2,6 +2,7 @@
 // that come parsing, range checks, the filled-in config.json and `ecotope list`.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -21,6 +22,11 @@ struct Range {
   double lower = -no_limit;
   double upper = no_limit;
 
+  static Range empty() { return {no_limit, -no_limit}; }
+  Range hull(const Range& other) const {
+    return {std::min(lower, other.lower), std::max(upper, other.upper)};
+  }
+  double uniform_variance() const { return (upper - lower) * (upper - lower) / 12; }
   bool operator==(const Range&) const = default;
 };
 
@@ -117,6 +123,10 @@ class Parameters {
 
   /// `index` counts into `names`, which are separated by spaces.
   void choice(const char* key, int& index, const char* help, const char* names);
+  /// One of `names`, or else a file: `source.file` then counts into Section::inputs.
+  void file(const char* key, FileOrName& source, const char* help, const char* names);
+  /// For a parameter that takes either of two types.
+  bool is_text(const char* key) const;
   void operator()(const char* key, InputFile& file, const char* help);
   void operator()(const char* key, Section& section, const char* help);
   /// Left out, it is one section of defaults.

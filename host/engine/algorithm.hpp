@@ -16,6 +16,19 @@ struct Context {
   int runs;
 };
 
+struct ChunkPlan {
+  bool changed = false;  ///< `ask` and `tell` must be recorded again
+  int most_generations = Metrics::max_chunk;
+};
+
+/// What archive.npz holds.
+struct SearchResult {
+  const PopulationBuffer* solutions;
+  /// Null, or each run's best solution ever, which is added if `solutions` has none as good.
+  const PopulationBuffer* champions = nullptr;
+  std::optional<DeviceArray> centroids;
+};
+
 /// `ask` and `tell` only launch: they are recorded once, and replayed for many generations.
 class Algorithm {
  public:
@@ -23,15 +36,14 @@ class Algorithm {
 
   /// The most rows that a batch can have.
   virtual int batch_size() const = 0;
-  /// Called before each chunk; true if `ask` and `tell` must be recorded again.
-  virtual bool prepare(std::span<const Run> runs) = 0;
+  /// The host's work before each chunk, such as growing an archive.
+  virtual ChunkPlan prepare(std::span<const Run> runs) = 0;
   /// Writes the genes, and each run's `live` count.
   virtual void ask(const Batch& batch) = 0;
   /// Takes the evaluated batch, and writes the algorithm's metrics.
   virtual void tell(const Batch& batch) = 0;
 
-  /// What archive.npz holds.
-  virtual const PopulationBuffer& result() const = 0;
+  virtual SearchResult result() const = 0;
   virtual void state(State& state) = 0;
 };
 

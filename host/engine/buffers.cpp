@@ -2,13 +2,13 @@
 
 namespace ecotope {
 
-PopulationBuffer::PopulationBuffer(Memory& memory, const ProblemInfo& problem, int runs,
-                                   int capacity)
+PopulationBuffer::PopulationBuffer(Memory& memory, int dim, int measure_dim, int runs, int capacity)
     : capacity_(capacity),
-      dim_(problem.dim()),
-      measure_dim_(problem.measure_dim()),
+      dim_(dim),
+      measure_dim_(measure_dim),
       count_(memory, runs),
-      genes_(memory, runs, i64{capacity} * stride()),
+      // A vector of genes may reach past the last row.
+      genes_(memory, runs, i64{capacity} * stride() + max_lanes),
       objective_(memory, runs, capacity),
       measures_(memory, runs, i64{capacity} * measure_dim_),
       index_(memory, runs, capacity) {}
@@ -18,11 +18,23 @@ Population PopulationBuffer::view() const {
           index_.view(), stride(),      measure_dim_};
 }
 
-void PopulationBuffer::state(State& state, const std::string& name) const {
+void PopulationBuffer::grow(Memory& memory, int capacity) {
+  PopulationBuffer larger(memory, dim_, measure_dim_, count_.runs(), capacity);
+  memory.commit();
+  larger.count_.upload(counts());
+  larger.genes_.copy_runs_from(genes_);
+  larger.objective_.copy_runs_from(objective_);
+  larger.measures_.copy_runs_from(measures_);
+  larger.index_.copy_runs_from(index_);
+  *this = std::move(larger);
+}
+
+void PopulationBuffer::state(State& state, const std::string& name, Memory* memory) {
   state(name + "/count", DeviceArray::member<int>(count_, 0));
-  for (const int count : counts()) {
-    state.require(count >= 0 && count <= capacity_, name + " holds more than it has room for");
-  }
+  const auto [least, most] = std::ranges::minmax(counts());
+  state.require(least >= 0 && most <= (memory == nullptr ? capacity_ : 1 << 29),
+                name + " holds more than it has room for");
+  if (most > capacity_) grow(*memory, most);
   state(name + "/solution", solution());
   state(name + "/objective", objective());
   state(name + "/measures", measures());

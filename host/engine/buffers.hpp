@@ -72,7 +72,8 @@ struct BatchBuffer {
 
 class PopulationBuffer {
  public:
-  PopulationBuffer(Memory& memory, const ProblemInfo& problem, int runs, int capacity);
+  PopulationBuffer(Memory& memory, const ProblemInfo& problem, int runs, int capacity)
+      : PopulationBuffer(memory, problem.dim(), problem.measure_dim(), runs, capacity) {}
 
   Population view() const;
   std::vector<int> counts() const { return count_.download(); }
@@ -84,9 +85,14 @@ class PopulationBuffer {
   }
   DeviceArray index() const { return DeviceArray::of(index_, counts()); }
 
-  void state(State& state, const std::string& name) const;
+  int capacity() const { return capacity_; }
+  /// Keeps the contents. If there is no room it throws, and changes nothing.
+  void grow(Memory& memory, int capacity);
+  /// With a `memory`, loading may make it grow.
+  void state(State& state, const std::string& name, Memory* memory = nullptr);
 
  private:
+  PopulationBuffer(Memory& memory, int dim, int measure_dim, int runs, int capacity);
   int stride() const { return round_up(dim_, 4); }
 
   int capacity_, dim_, measure_dim_;

@@ -46,15 +46,30 @@ StopRules Experiment::stop_rules() const {
   StopRules rules{stop_.evaluations.value_or(0), stop_.stagnation.value_or(0)};
   std::vector<std::string> names;
   for (const Metric& metric : metrics_.columns()) names.push_back(metric.name);
-  const std::string best = best_objective_name(problem());
-  const auto found =
-      std::ranges::find(names, stop_.target_metric == "objective" ? best : stop_.target_metric);
-  if (found == names.end()) {
+  const auto column_of = [&](const std::string& name) {
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? -1 : static_cast<int>(found - names.begin());
+  };
+  const int best = column_of(best_objective_name(problem()));
+  const int target = stop_.target_metric == "objective" ? best : column_of(stop_.target_metric);
+  if (target < 0)
     root_.stop.fail("target_metric", "is no metric; " + suggestion(stop_.target_metric, names));
-  }
   if (stop_.target) {
-    rules.target_column = static_cast<int>(found - names.begin());
-    rules.target = metrics_.columns()[rules.target_column].flip(*stop_.target, problem());
+    rules.target_column = target;
+    rules.target = metrics_.columns()[target].flip(*stop_.target, problem());
+  }
+  if (problem().solved_objective) {
+    rules.solved_column = best;
+    rules.solved_objective = *problem().solved_objective;
+  } else if (stop_.solved) {
+    root_.stop.fail("solved", "this problem has no goal; give a target");
+  }
+  rules.when_solved = stop_.solved;
+  if (stop_.convergence) {
+    rules.convergence = *stop_.convergence;
+    rules.convergence_column = column_of(diversity_left_name);
+    if (rules.convergence_column < 0)
+      root_.stop.fail("convergence", "needs an algorithm with a population; use stagnation");
   }
   return rules;
 }
@@ -68,12 +83,15 @@ void Experiment::generation() {
 }
 
 void Experiment::advance(int generations) {
-  if (algorithm_->prepare(runs_) || !recording_) {
-    recording_ = device_.record([this] { generation(); });
+  while (generations > 0 && !finished()) {
+    const ChunkPlan plan = algorithm_->prepare(runs_);
+    if (plan.changed || !recording_) recording_ = device_.record([this] { generation(); });
+    const int chunk = std::min(generations, plan.most_generations);
+    recording_->replay(chunk);
+    generations -= chunk;
+    runs_ = batch_.runs.download();
+    metrics_.drain();
   }
-  recording_->replay(std::min(generations, Metrics::max_chunk));
-  runs_ = batch_.runs.download();
-  metrics_.drain();
 }
 
 bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }
@@ -84,6 +102,7 @@ void Experiment::state(State& state) {
   state("runs/evaluations", DeviceArray::member<i64>(runs, offsetof(Run, evaluations)));
   state("runs/invalid", DeviceArray::member<i64>(runs, offsetof(Run, invalid)));
   state("runs/improved_at", DeviceArray::member<i64>(runs, offsetof(Run, improved_at)));
+  state("runs/solved_at", DeviceArray::member<i64>(runs, offsetof(Run, solved_at)));
   state("runs/live", DeviceArray::member<int>(runs, offsetof(Run, live)));
   algorithm_->state(state);
   if (!state.loading()) return;

@@ -13,7 +13,7 @@ class Experiment {
   Experiment(const Experiment&) = delete;
   Experiment& operator=(const Experiment&) = delete;
 
-  /// Runs one chunk of at most Metrics::max_chunk generations. Its length changes no result.
+  /// How the generations are split among calls changes no result.
   void advance(int generations);
   /// True when every run has met one of the device's stop rules.
   bool finished() const;
@@ -27,7 +27,7 @@ class Experiment {
   const StopSettings& stop() const { return stop_; }
   double checkpoint_seconds() const { return checkpoint_.seconds; }
   const ProblemInfo& problem() const { return problem_->info(); }
-  const PopulationBuffer& result() const { return algorithm_->result(); }
+  SearchResult result() const { return algorithm_->result(); }
   const std::vector<Run>& runs() const { return runs_; }
   Metrics& metrics() { return metrics_; }
   const Metrics& metrics() const { return metrics_; }

@@ -18,6 +18,8 @@ struct Metric {
   }
 };
 
+inline constexpr const char* diversity_left_name = "diversity_left";
+
 inline std::string best_objective_name(const ProblemInfo& problem) {
   return problem.sign > 0 ? "obj_max" : "obj_min";
 }

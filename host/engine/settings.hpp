@@ -27,16 +27,20 @@ struct StopSettings {
   static constexpr i64 default_evaluations = 1'000'000;
 
   std::optional<i64> evaluations, stagnation;
-  std::optional<double> seconds, target;
+  std::optional<double> seconds, target, convergence;
+  bool solved = false;
   std::string target_metric = "objective";
 
   void parameters(Parameters& visit) {
     visit("evaluations", evaluations,
-          "Stop after the batch that reaches this many; a million if no rule is given", 1,
+          "Stop after the batch that reaches this many; a million if no other limit is given", 1,
           max_evaluations);
     visit("seconds", seconds, "Stop after this much time in the loop, counted across resumes", 0);
     visit("target", target, "Stop when target_metric is this good");
     visit("target_metric", target_metric, "objective (the best one), or a column of metrics.csv");
+    visit("solved", solved, "Stop when the problem is solved, as a maze is by reaching its goal");
+    visit("convergence", convergence, "Stop when a population's diversity_left falls to this", 0,
+          1);
     visit("stagnation", stagnation, "Stop after this many evaluations without any improvement", 1,
           max_evaluations);
   }

@@ -50,6 +50,8 @@ struct Digester final : State {
     });
   }
 
+  void shared(const std::string& /*name*/, const DeviceArray& /*array*/) override {}
+
   Device& device;
   std::vector<Hash> hashes;
 };
@@ -81,6 +83,9 @@ void DeviceArray::upload(Device& device,
     fill(std::span(block).first(count * packed));
     for (size_t row = count - 1; row > 0 && packed != row_stride; --row) {
       std::memmove(&block[row * row_stride], &block[row * packed], packed);
+    }
+    for (size_t row = 0; row < count && packed != row_stride; ++row) {
+      std::fill_n(&block[row * row_stride + packed], row_stride - packed, std::byte{});
     }
     device.upload(to, block.data(), block.size());
   });

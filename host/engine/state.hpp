@@ -38,6 +38,9 @@ struct DeviceArray {
             std::vector<int>(buffer.runs(), 1)};
   }
 
+  DeviceArray of_run(int run) const {
+    return {dtype, data + run * run_stride, run_stride, row_stride, width, {rows[run]}};
+  }
   NpyHeader header() const;
   /// Passes the rows on in blocks of a few megabytes.
   void download(Device& device,
@@ -56,6 +59,8 @@ class State {
   virtual ~State() = default;
 
   virtual void operator()(const std::string& name, const DeviceArray& array) = 0;
+  /// An array that belongs to no one run, and so to no digest.
+  virtual void shared(const std::string& name, const DeviceArray& array) { (*this)(name, array); }
   virtual bool loading() const { return false; }
   /// Loaded values are checked with this before anything is indexed by them.
   virtual void require(bool condition, const std::string& what) {

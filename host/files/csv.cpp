@@ -4,7 +4,6 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -18,13 +17,6 @@ namespace {
 
 constexpr size_t top_rows = 40;
 constexpr size_t max_row_bytes = 1 << 28;
-
-std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 std::optional<double> parse_with_comma(std::string text) {
   if (text.find('.') != std::string::npos) return std::nullopt;

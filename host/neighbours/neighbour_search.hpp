@@ -48,6 +48,11 @@ class NeighbourSearch {
 class PointTable {
  public:
   PointTable(Device& device, std::span<const float> points, int dim);
+  /// All at the origin.
+  PointTable(Memory& memory, int count, int dim)
+      : dim_(dim),
+        rows_(memory, 1, i64{count} * round_up(dim, 4)),
+        count_(memory.device(), std::vector{count}) {}
 
   PointSet view() const { return {rows_.view(), dim_, {}, count_.view()}; }
   int size() const { return static_cast<int>(rows_.per_run() / round_up(dim_, 4)); }

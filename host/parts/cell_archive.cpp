@@ -1,5 +1,7 @@
 #include "host/parts/cell_archive.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace ecotope {
@@ -21,11 +23,12 @@ int rows_per_tile(const Device& device, int batch_size) {
 
 }  // namespace
 
-CellArchive::CellArchive(const Context& context, int batch_size, int cells, double qd_score_offset)
+CellArchive::CellArchive(const Context& context, int batch_size, int cells,
+                         const CellOptions& options)
     : device_(context.device),
       metrics_(context.metrics),
       first_metric_(metrics_.add(archive_metrics(context.problem))),
-      qd_score_offset_(qd_score_offset * context.problem.sign),
+      qd_score_offset_(options.qd_score_offset.value_or(0) * context.problem.sign),
       runs_(context.runs),
       batch_size_(batch_size),
       cell_count_(cells),
@@ -45,6 +48,22 @@ CellArchive::CellArchive(const Context& context, int batch_size, int cells, doub
       created_before_(context.memory, runs_, tile_count_),
       workspace_(context.memory, 1,
                  static_cast<i64>(device_.workspace_bytes({runs_, tile_count_}))) {}
+
+void CellArchive::require_one_for_each_measure(const Section& section, const char* key, size_t size,
+                                               const ProblemInfo& problem) {
+  if (size == problem.measure_ranges.size()) return;
+  section.fail(key, fmt::format("has {} entries, but the problem has {} measures", size,
+                                problem.measure_dim()));
+}
+
+void CellArchive::check_ranges(const Section& section, const std::vector<Range>& ranges,
+                               const ProblemInfo& problem) {
+  require_one_for_each_measure(section, "ranges", ranges.size(), problem);
+  for (const Range& range : ranges) {
+    if (!std::isnormal(range.upper - range.lower))
+      section.fail("ranges", "each needs two finite ends, the lower below the upper");
+  }
+}
 
 void CellArchive::add(const Batch& batch) {
   locate(batch, {runs_, batch_size_}, cells_.view());

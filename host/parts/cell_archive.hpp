@@ -7,6 +7,17 @@ namespace ecotope {
 
 inline constexpr int max_cells = 1 << 30;
 
+struct CellOptions {
+  std::vector<Range> ranges;
+  std::optional<double> qd_score_offset;
+
+  void parameters(Parameters& visit) {
+    visit("ranges", ranges, "[lower, upper] of each measure; by default the problem's");
+    visit("qd_score_offset", qd_score_offset,
+          "Subtracted from each objective in the QD-score; by default the problem's");
+  }
+};
+
 /// One elite for each cell of some division of the measures, which a subclass supplies.
 class CellArchive {
  public:
@@ -14,7 +25,10 @@ class CellArchive {
 
   /// Judges the batch's live rows, takes the winners, and writes the archive's metrics.
   void add(const Batch& batch);
-  void state(State& state);
+  /// The host's work before each chunk.
+  virtual void prepare() {}
+  virtual void state(State& state);
+  virtual std::optional<DeviceArray> centroids() const { return std::nullopt; }
 
   const PopulationBuffer& elites() const { return elites_; }
   /// Of each row of the last batch.
@@ -22,13 +36,28 @@ class CellArchive {
   const Buffer<double>& value() const { return value_; }
 
  protected:
-  CellArchive(const Context& context, int batch_size, int cells, double qd_score_offset);
+  CellArchive(const Context& context, int batch_size, int cells, const CellOptions& options);
+
+  template <class Options>
+  static Options read_cell_options(const Section& section, const ProblemInfo& problem,
+                                   Options options) {
+    options.ranges = problem.measure_ranges;
+    options.qd_score_offset = problem.qd_score_offset;
+    options = section.read(options);
+    check_ranges(section, options.ranges, problem);
+    return options;
+  }
+  static void require_one_for_each_measure(const Section& section, const char* key, size_t size,
+                                           const ProblemInfo& problem);
 
   /// Writes each live row's cell.
   virtual void locate(const Batch& batch, Extent extent, PerRun<int> cells) = 0;
   Device& device() const { return device_; }
 
  private:
+  static void check_ranges(const Section& section, const std::vector<Range>& ranges,
+                           const ProblemInfo& problem);
+
   Device& device_;
   Metrics& metrics_;
   int first_metric_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/engine/algorithm.hpp"
+#include "kernels/variation.hpp"
 
 namespace ecotope {
 
@@ -15,12 +16,13 @@ class Emitter {
   virtual std::vector<Range> bounds() const = 0;
   /// True if the config says where it starts.
   virtual bool has_x0() const = 0;
-  /// Fills the rows from `first_row` on, in runs that have made `start_evaluations` evaluations.
-  virtual void ask(const Batch& batch, int first_row, const Population& parents,
-                   i64 start_evaluations) = 0;
+  /// Fills its rows in the runs that are past their start.
+  virtual void ask(const Batch& batch, RowShare rows, const Parents& parents,
+                   const StartPlan& start) = 0;
 };
 
-using EmitterPart = Part<Emitter, const Context&>;
+/// The last argument is the default batch size.
+using EmitterPart = Part<Emitter, const Context&, int>;
 const std::vector<EmitterPart>& emitter_parts();
 
 }  // namespace ecotope

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "host/parts/breeder.hpp"
 #include "host/parts/cell_archive.hpp"
-#include "host/parts/emitter.hpp"
-#include "host/parts/start.hpp"
 
 namespace ecotope {
 
@@ -10,34 +9,44 @@ namespace ecotope {
 class MapElites final : public Algorithm {
  public:
   static constexpr const char* name = "map_elites";
-  static constexpr const char* help = "Keep the best solution in each cell of an archive";
+  static constexpr const char* help =
+      "Keep the best solution in each cell. The emitter is iso_line by default, or ga for "
+      "categories";
 
   struct Options {
     Section archive;
-    std::vector<Section> emitters;
-    Start::Options start;
+    Breeder::Options breeder;
 
     void parameters(Parameters& visit) {
       visit("archive", archive, "An archive's name (grid if left out) and parameters");
-      visit("emitters", emitters, "Emitters (iso_line if left out), which share each batch");
-      start.parameters(visit);
+      breeder.parameters(visit);
     }
   };
 
-  MapElites(const Section& section, const Context& context);
+  MapElites(const Section& section, const Context& context)
+      : MapElites(section, section.read(Options{}), context) {}
 
-  int batch_size() const override { return batch_size_; }
-  bool prepare(std::span<const Run> runs) override { return start_->prepare(runs); }
-  void ask(const Batch& batch) override;
+  int batch_size() const override { return breeder_.batch_size(); }
+  ChunkPlan prepare(std::span<const Run> runs) override {
+    archive_->prepare();
+    return {breeder_.prepare(runs)};
+  }
+  void ask(const Batch& batch) override { breeder_.ask(batch, {archive_->elites().view()}); }
   void tell(const Batch& batch) override { archive_->add(batch); }
-  const PopulationBuffer& result() const override { return archive_->elites(); }
+  SearchResult result() const override {
+    return {&archive_->elites(), nullptr, archive_->centroids()};
+  }
   void state(State& state) override { archive_->state(state); }
 
  private:
-  int batch_size_ = 0;
-  std::vector<std::unique_ptr<Emitter>> emitters_;
+  MapElites(const Section& section, const Options& options, const Context& context)
+      : breeder_(section, options.breeder, context,
+                 {context.problem.has_categories() ? "ga" : "iso_line", 1024}),
+        archive_(choose(archive_parts(), options.archive, "grid")
+                     .make(options.archive, context, batch_size())) {}
+
+  Breeder breeder_;
   std::unique_ptr<CellArchive> archive_;
-  std::unique_ptr<Start> start_;
 };
 
 }  // namespace ecotope

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/files/solutions.hpp"
+#include "host/engine/solutions.hpp"
 
 namespace ecotope {
 namespace {
@@ -18,21 +18,25 @@ Range start_within(Range start, Range bounds) {
 
 }  // namespace
 
+Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>& bounds) {
+  const ProblemInfo& problem = context.problem;
+  std::vector<GeneRange> ranges(problem.dim());
+  for (int gene = 0; gene < problem.dim(); ++gene) {
+    const Range range = start_within(problem.start[gene], bounds[gene]);
+    ranges[gene] = {static_cast<float>(range.lower), static_cast<float>(range.upper),
+                    problem.categories[gene] > 0};
+  }
+  return {context.device, ranges};
+}
+
 Start::Start(const Section& section, const Options& options, const Context& context, int batch_size,
              int default_random, const std::vector<Range>& bounds)
-    : device_(context.device), extent_{context.runs, batch_size} {
+    : device_(context.device),
+      extent_{context.runs, batch_size},
+      ranges_(start_ranges(context, bounds)) {
   const int dim = context.problem.dim();
-  std::vector<float> lower(dim), upper(dim);
-  for (int gene = 0; gene < dim; ++gene) {
-    const Range range = start_within(context.problem.start[gene], bounds[gene]);
-    lower[gene] = static_cast<float>(range.lower);
-    upper[gene] = static_cast<float>(range.upper);
-  }
-  lower_ = {device_, lower};
-  upper_ = {device_, upper};
-
   if (!options.initial_solutions.path.empty()) {
-    unsent_ = load_solutions(options.initial_solutions.path, dim);
+    unsent_ = load_solutions(options.initial_solutions.path, context.problem);
     for (size_t i = 0; i < unsent_.size(); ++i) {
       const Range& range = bounds[i % dim];
       unsent_[i] = static_cast<float>(std::clamp<double>(unsent_[i], range.lower, range.upper));
@@ -61,7 +65,8 @@ void Start::ask(const Batch& batch) const {
   if (!needed_) return;
   const StartPlan plan{given_.data(), given_count_, total_};
   launch(device_, SizeBatch{batch.runs, plan, extent_.count}, {extent_.runs, 1});
-  launch(device_, DrawStart{batch, plan, lower_.data(), upper_.data()}, extent_);
+  launch(device_, DrawUniform{batch, plan, true, {0, extent_.count}, ranges_.data()}, extent_);
+  if (given_count_ > 0) launch(device_, CopyGiven{batch, plan}, extent_);
 }
 
 }  // namespace ecotope

@@ -3,9 +3,12 @@
 #include "host/engine/algorithm.hpp"
 #include "host/engine/settings.hpp"
 #include "host/files/names.hpp"
-#include "kernels/variation.hpp"
+#include "kernels/start.hpp"
 
 namespace ecotope {
+
+/// Where random solutions lie: the problem's start, within `bounds`.
+Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>& bounds);
 
 /// The first batches of a run: given solutions, then random ones.
 class Start {
@@ -16,7 +19,8 @@ class Start {
 
     void parameters(Parameters& visit) {
       visit("initial_random", initial_random,
-            "Random solutions to start from; one batch, or none given initial_solutions or an x0",
+            "Random solutions to start from; one batch or population, or none given "
+            "initial_solutions or an x0",
             0, max_evaluations);
       visit("initial_solutions", initial_solutions,
             "A run folder, .npy or CSV of solutions to start from, evaluated afresh");
@@ -38,7 +42,8 @@ class Start {
   std::vector<float> unsent_;
   i64 given_count_ = 0;
   i64 total_ = 0;
-  Buffer<float> given_, lower_, upper_;
+  Buffer<float> given_;
+  Buffer<GeneRange> ranges_;
   bool needed_ = true;
 };
 

@@ -8,7 +8,9 @@ const byId = (id) => document.getElementById(id);
 const PALETTE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const CURVES = {
   qd_score: 'QD-score', coverage: 'coverage', obj_max: 'best objective',
-  obj_min: 'best objective', obj_mean: 'mean objective',
+  obj_min: 'best objective', obj_mean: 'mean objective', obj_std: 'fitness spread',
+  genotype_diversity: 'genotype diversity', phenotype_diversity: 'phenotype diversity',
+  diversity_left: 'diversity left', archive_size: 'archive size', novelty_mean: 'mean novelty',
 };
 
 function html(parent, tag, text = '') {
@@ -78,7 +80,7 @@ function plot(parent, size, xAxis, yAxis) {
   const line = (flat, style) => svg(root, 'polyline', {
     class: `line ${style}`, points: flat.map((v, i) => (i % 2 ? y(v) : x(v)).toFixed(1)).join(' '),
   });
-  return { root, box, line, label };
+  return { root, box, x, y, line, label };
 }
 
 function colour(share) {
@@ -109,29 +111,54 @@ function drawColourBar({ root, box, label }, range) {
   label('objective', `translate(${bar.x + 80} ${bar.y + bar.height / 2}) rotate(90)`);
 }
 
-function drawMap() {
-  const map = data.maps[byId('run').selectedIndex];
-  const ranges = data.config.algorithm.archive.ranges;
-  const axis = (i) => ({ range: ranges[i] ?? [0, 1], name: data.measureNames[i] ?? '' });
-  byId('map').replaceChildren();
-  const size = { width: 460, height: ranges.length > 1 ? 460 : 90, right: 112 };
-  const figure = plot(byId('map'), size, axis(0), axis(1));
+/** Each returns the range of its objectives, and what to say below it. */
+function drawCells(figure, map) {
   const [low, high] = extent(map.objective);
   const shares = map.objective.map((value) => (value === null ? null : (value - low) / (high - low)));
   drawPixels(figure.root, figure.box, map.width, map.height, shares);
+  const merged = map.merged ? ' A pixel covers several cells, and shows the best of them.' : '';
+  return [[low, high], `Empty cells are grey.${merged}`];
+}
 
-  // Walls and paths may lie outside a grid whose ranges were narrowed.
-  const clip = svg(figure.root, 'clipPath', { id: 'inside' });
-  svg(clip, 'rect', figure.box);
-  const overlay = (flat, style) => figure.line(flat, style).setAttribute('clip-path', 'url(#inside)');
-  for (const wall of data.walls) overlay(wall, 'wall');
-  for (const path of byId('paths').checked ? map.paths : []) {
-    overlay(path, 'halo');
-    overlay(path, 'path');
+function drawDots(figure, map) {
+  const count = map.dots.length / 3;
+  const [low, high] = extent(map.dots.filter((_, i) => i % 3 === 2));
+  const group = svg(figure.root, 'g', { 'clip-path': 'url(#inside)' });
+  for (let i = 0; i < map.dots.length; i += 3) {
+    const [x, y, objective] = map.dots.slice(i, i + 3);
+    if (x === null || y === null) continue;
+    const fill = `rgb(${colour((objective - low) / (high - low))})`;
+    svg(group, 'circle', { cx: figure.x(x), cy: figure.y(y), r: count > 1500 ? 2.2 : 3.5, fill });
   }
-  drawColourBar(figure, [low, high]);
-  byId('map-note').textContent = 'Empty cells are grey.'
-    + (map.merged ? ' A pixel covers several cells, and shows the best of them.' : '');
+  const sampled = count < map.solutions ? ` It shows ${format(count)} of ${format(map.solutions)}.` : '';
+  return [[low, high], `Each dot is a solution's measures.${sampled}`];
+}
+
+function drawMap() {
+  const map = data.maps[byId('run').selectedIndex];
+  const axis = (i) => ({ range: data.ranges[i] ?? [0, 1], name: data.measureNames[i] ?? '' });
+  const span = (i) => axis(i).range[1] - axis(i).range[0];
+  // A maze keeps its proportions.
+  const aspect = data.walls.length > 0 ? Math.min(Math.max(span(1) / span(0), 0.25), 1.5) : 1;
+  const size = { width: 460, height: data.ranges.length > 1 ? 460 * aspect : 90, right: 112 };
+  byId('map').replaceChildren();
+  const figure = plot(byId('map'), size, axis(0), axis(1));
+  svg(svg(figure.root, 'clipPath', { id: 'inside' }), 'rect', figure.box);
+  const [range, note] = (map.dots ? drawDots : drawCells)(figure, map);
+
+  const overlay = (flat, style) => figure.line(flat, style).setAttribute('clip-path', 'url(#inside)');
+  for (const wall of data.walls) overlay(wall, data.walls.length > 300 ? 'wall thin' : 'wall');
+  const paths = [...(byId('paths').checked ? map.paths ?? [] : []), ...map.best ?? []];
+  for (const path of paths) {
+    overlay(path, 'halo');
+    overlay(path, path === map.best[0] ? 'best' : 'path');
+  }
+  for (const [name, [x, y]] of data.landmarks) {
+    svg(figure.root, 'circle', { cx: figure.x(x), cy: figure.y(y), r: 6, class: 'landmark' });
+    svg(figure.root, 'text', { x: figure.x(x) + 10, y: figure.y(y) + 4, class: 'name' }, name);
+  }
+  drawColourBar(figure, range);
+  byId('map-note').textContent = note + (map.best ? ' The orange line is the best solution\'s path.' : '');
 }
 
 function drawCurves() {
@@ -171,7 +198,7 @@ byId('curves-note').textContent = shown(data.curves.length);
 byId('runs-note').textContent = shown(summary.runs.length);
 data.maps.forEach((_, run) => html(byId('run'), 'option', run));
 byId('run-choice').hidden = data.maps.length < 2;
-byId('path-choice').hidden = data.maps[0].paths.length === 0;
+byId('path-choice').hidden = !data.maps.some((map) => map.paths);
 byId('run').onchange = drawMap;
 byId('paths').onchange = drawMap;
 drawMap();

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "host/config/json.hpp"
+#include "host/config/values.hpp"
 #include "host/engine/evaluator.hpp"
+#include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
 #include "host/files/file.hpp"
 #include "host/files/names.hpp"
@@ -29,6 +30,8 @@ constexpr size_t max_maps = 8;
 constexpr size_t max_curves = 32;
 constexpr size_t max_table_rows = 200;
 constexpr i64 max_pixels = 200;
+constexpr i64 max_dots = 5000;
+constexpr size_t max_walls = 100000;
 constexpr size_t curve_points = 300;
 constexpr i64 paths_per_map = 6;
 constexpr int max_path_points = 2000;
@@ -70,8 +73,7 @@ class HeatMap {
     return {{"width", width_},
             {"height", height_},
             {"merged", depth_ > 1 || width_ < columns_ || height_ < rows_},
-            {"objective", brief(best_)},
-            {"paths", Json::array()}};
+            {"objective", brief(best_)}};
   }
 
  private:
@@ -80,39 +82,78 @@ class HeatMap {
   std::vector<double> best_;
 };
 
+/// Without a grid: x, y and objective of evenly spread solutions.
+Json scatter(const StoredArchive& archive, const std::vector<float>& measures, i64 first,
+             i64 last) {
+  const i64 shown = std::min(last - first, max_dots);
+  std::vector<double> dots;
+  for (i64 i = 0; i < shown; ++i) {
+    const i64 row = first + (last - first) * i / shown;
+    const float* own = &measures[row * archive.measure_dim];
+    dots.insert(dots.end(),
+                {own[0], archive.measure_dim > 1 ? own[1] : 0.5, archive.objective[row]});
+  }
+  return {{"dots", brief(dots)}, {"solutions", last - first}};
+}
+
+/// Adds the replayed path of each of these rows to its map.
+void add_paths(Json& maps, const std::multimap<i64, Json::json_pointer>& shown,
+               StoredArchive& archive, const Evaluator& evaluator) {
+  const int points = evaluator.problem().path_points;
+  if (points == 0 || points > max_path_points) return;
+  std::vector<float> solutions;
+  archive.for_each_solution([&](i64 row, std::span<const float> genes) {
+    for (size_t uses = shown.count(row); uses > 0; --uses)
+      solutions.insert(solutions.end(), genes.begin(), genes.end());
+  });
+  check_solutions(solutions, evaluator.problem(), file_names::archive);
+  const Evaluations replay = evaluator(solutions, true);
+  for (size_t i = 0; const auto& [row, place] : shown)
+    maps[place].push_back(brief(replay.paths[i++]));
+}
+
 Json maps_of(StoredArchive& archive, const Json& config, const Evaluator& evaluator) {
   const ProblemInfo& problem = evaluator.problem();
   const size_t count = std::min(config.at("runs").get<size_t>(), max_maps);
-  const std::vector<int> dims = config.at("algorithm").at("archive").at("dims");
-  if (dims.empty() || std::ranges::min(dims) < 1 || archive.dim != problem.dim()) {
+  const auto dims = config.value(Json::json_pointer("/algorithm/archive/dims"), std::vector<int>());
+  if (std::ranges::any_of(dims, [](int cells) { return cells < 1; }) ||
+      archive.dim != problem.dim() || archive.measure_dim != problem.measure_dim()) {
     throw std::out_of_range("the archive's shape");
   }
+  const std::vector<float> measures = dims.empty() ? archive.measures() : std::vector<float>();
   Json maps = Json::array();
-  std::map<i64, size_t> map_of_shown_row;
-  for (i64 row = 0; maps.size() < count;) {
+  std::multimap<i64, Json::json_pointer> shown;
+  for (i64 first = 0, last = 0; maps.size() < count; first = last) {
+    i64 best = first;
+    for (; last < archive.size() && archive.run[last] == std::ssize(maps); ++last) {
+      if (archive.objective[last] * problem.sign > archive.objective[best] * problem.sign)
+        best = last;
+    }
+    const Json::json_pointer map = Json::json_pointer() / maps.size();
+    // The others are spread over the order of discovery, which ends at the places hardest to reach.
+    for (i64 k = 0; k <= paths_per_map && last > first; ++k) {
+      shown.emplace(k == 0 ? best : first + (last - 1 - first) * k / paths_per_map,
+                    map / (k == 0 ? "best" : "paths"));
+    }
+    if (dims.empty()) {
+      maps.push_back(scatter(archive, measures, first, last));
+      continue;
+    }
     HeatMap heat(dims, problem.sign);
-    const i64 first = row;
-    for (; row < archive.size() && archive.run[row] == std::ssize(maps); ++row) {
-      heat.add(archive.index[row], archive.objective[row]);
-    }
-    // Spread over the order of discovery, which ends at the places hardest to reach.
-    for (i64 k = 1; k <= paths_per_map && row > first; ++k) {
-      map_of_shown_row[first + (row - 1 - first) * k / paths_per_map] = maps.size();
-    }
+    for (i64 row = first; row < last; ++row) heat.add(archive.index[row], archive.objective[row]);
     maps.push_back(heat.json());
   }
-  if (problem.path_points == 0 || problem.path_points > max_path_points) return maps;
-
-  std::vector<float> solutions;
-  archive.for_each_solution([&](i64 row, std::span<const float> genes) {
-    if (map_of_shown_row.contains(row))
-      solutions.insert(solutions.end(), genes.begin(), genes.end());
-  });
-  const Evaluations replay = evaluator(solutions, true);
-  for (size_t shown = 0; const auto& [row, map] : map_of_shown_row) {
-    maps[map]["paths"].push_back(brief(replay.paths[shown++]));
-  }
+  add_paths(maps, shown, archive, evaluator);
   return maps;
+}
+
+/// x1, y1, x2, y2 of each, or none if they are too many to see.
+Json walls_of(const ProblemInfo& problem) {
+  Json walls = Json::array();
+  if (problem.walls.size() > max_walls) return walls;
+  for (const Segment& wall : problem.walls)
+    walls.push_back({wall.from[0], wall.from[1], wall.to[0], wall.to[1]});
+  return walls;
 }
 
 /// For each of the first runs, from each column's name to its thinned values.
@@ -158,7 +199,10 @@ Json page_data(const fs::path& folder) {
           {"configText", format_json(config)},
           {"summary", summary},
           {"measureNames", problem.measure_names},
-          {"walls", problem.walls},
+          {"ranges", config.value(Json::json_pointer("/algorithm/archive/ranges"),
+                                  values::encode(problem.measure_ranges))},
+          {"walls", walls_of(problem)},
+          {"landmarks", problem.landmarks},
           {"maps", maps_of(archive, config, evaluator)},
           {"curves", curves_of(folder / file_names::metrics)}};
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/engine/evaluator.hpp"
+#include "host/engine/solutions.hpp"
 #include "host/neighbours/nearest.hpp"
 #include "host/run/stored_archive.hpp"
 
@@ -15,7 +16,8 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
     throw InputError(fmt::format("the solutions have {} columns, but the problem has {} genes",
                                  solutions.cols(), evaluator.problem().dim()));
   }
-  if (!solutions.allFinite()) throw InputError("the solutions hold a gene that is not finite");
+  check_solutions(std::span(solutions.data(), solutions.size()), evaluator.problem(),
+                  "the solutions");
   const Evaluations results = evaluator(std::span(solutions.data(), solutions.size()));
   return {
       Eigen::VectorXd::Map(results.objective.data(), solutions.rows()),

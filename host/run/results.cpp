@@ -11,26 +11,60 @@
 namespace ecotope {
 namespace {
 
+/// For each run, whether its champion is better than all its other solutions.
+std::vector<bool> champions_to_add(Device& device, const SearchResult& result) {
+  std::vector<bool> missing(result.solutions->counts().size());
+  if (result.champions == nullptr) return missing;
+  std::vector<double> best(missing.size(), -no_limit);
+  result.solutions->objective().download(device, [&](int run, std::span<std::byte> bytes) {
+    best[run] = std::max(best[run], std::ranges::max(values_in<double>(bytes)));
+  });
+  result.champions->objective().download(device, [&](int run, std::span<std::byte> bytes) {
+    missing[run] = values_in<double>(bytes)[0] > best[run];
+  });
+  return missing;
+}
+
 void write_archive(NpzWriter& file, const Experiment& experiment) {
-  const PopulationBuffer& result = experiment.result();
-  const auto add = [&](const char* name, const DeviceArray& array, bool negate = false) {
-    file.begin(name, array.header());
-    array.download(experiment.device(), [&](int /*run*/, std::span<std::byte> bytes) {
+  Device& device = experiment.device();
+  const SearchResult result = experiment.result();
+  const std::vector<bool> extra = champions_to_add(device, result);
+  std::vector<int> counts = result.solutions->counts();
+  std::ranges::transform(counts, extra, counts.begin(), std::plus());
+  const i64 total = std::reduce(counts.begin(), counts.end(), i64{0});
+
+  using Column = DeviceArray (PopulationBuffer::*)() const;
+  const auto add = [&](const char* name, Column column, bool negate = false) {
+    const auto write = [&](int /*run*/, std::span<std::byte> bytes) {
       if (negate) {
         for (double& value : values_in<double>(bytes)) value = -value;
       }
       file.write(bytes);
-    });
+    };
+    const DeviceArray solutions = (result.solutions->*column)();
+    const DeviceArray champions =
+        result.champions != nullptr ? (result.champions->*column)() : solutions;
+    NpyHeader header = solutions.header();
+    header.shape[0] = total;
+    file.begin(name, header);
+    for (int run = 0; run < std::ssize(counts); ++run) {
+      solutions.of_run(run).download(device, write);
+      if (extra[run]) champions.of_run(run).download(device, write);
+    }
   };
-  add("solution", result.solution());
-  add("objective", result.objective(), experiment.problem().sign < 0);
-  add("measures", result.measures());
-  add("index", result.index());
-  file.begin("run", result.index().header());
-  for (int run = 0; const int count : result.counts()) {
+  add("solution", &PopulationBuffer::solution);
+  add("objective", &PopulationBuffer::objective, experiment.problem().sign < 0);
+  add("measures", &PopulationBuffer::measures);
+  add("index", &PopulationBuffer::index);
+  file.begin("run", {Dtype::of<int>(), {total}});
+  for (int run = 0; const int count : counts) {
     const std::vector<int> same(count, run++);
     file.write(std::as_bytes(std::span(same)));
   }
+  if (!result.centroids) return;
+  file.begin("centroids", result.centroids->header());
+  result.centroids->download(device,
+                             [&](int /*run*/, std::span<std::byte> bytes) { file.write(bytes); });
 }
 
 void write_metrics(std::ostream& out, const Experiment& experiment) {
@@ -56,7 +90,8 @@ void write_metrics(std::ostream& out, const Experiment& experiment) {
 }
 
 std::string stop_name(const Run& run, bool out_of_time) {
-  constexpr const char* names[] = {"", "evaluations", "target", "stagnation"};
+  constexpr const char* names[] = {"",           "evaluations", "target",
+                                   "stagnation", "solved",      "convergence"};
   return run.active() && out_of_time ? "seconds" : names[static_cast<int>(run.stop)];
 }
 
@@ -71,9 +106,14 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
                {"evaluations", own.evaluations},
                {"digest", own.digest},
                {"stopped_by", own.stopped_by.empty() ? Json() : Json(own.stopped_by)}};
-    if (experiment.stop().target) {
-      entry["solved_at"] = run.stop == Stop::target ? Json(run.evaluations) : Json();
-    }
+    const bool has_goal = experiment.stop().target || experiment.problem().solved_objective;
+    const i64 solved_at =
+        experiment.stop().target ? (run.stop == Stop::target ? run.evaluations : 0) : run.solved_at;
+    if (solved_at > 0) own.solved_at = solved_at;
+    if (has_goal) entry["solved_at"] = own.solved_at ? Json(solved_at) : Json();
+    own.premature_convergence = run.stop == Stop::convergence && has_goal && !own.solved_at;
+    if (has_goal && experiment.stop().convergence)
+      entry["premature_convergence"] = own.premature_convergence;
     const double* values = experiment.metrics().current(index++).data();
     for (const Metric& metric : experiment.metrics().columns()) {
       const double value = metric.flip(*values++, experiment.problem()) + 0.0;

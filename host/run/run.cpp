@@ -71,7 +71,15 @@ Summary drive(Experiment& experiment, const RunFolder& folder, double seconds_be
       !experiment.finished() && (seconds < time_limit || experiment.runs()[0].generation == 0);
   while (more) {
     const Stopwatch chunk;
-    experiment.advance(generations);
+    try {
+      experiment.advance(generations);
+    } catch (const InputError& error) {
+      // An archive could not grow. The generations so far are whole.
+      if (experiment.runs()[0].generation == 0) throw;
+      save(experiment, folder, seconds);
+      throw InputError(folder.path(),
+                       std::string("the run is saved, but cannot go on: ") + error.what());
+    }
     const double per_generation = chunk.seconds() / generations;
     seconds = seconds_before + loop.seconds();
     const bool wanted =

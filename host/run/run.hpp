@@ -49,7 +49,10 @@ struct RunSummary {
   u64 seed = 0;
   i64 evaluations = 0;
   std::string digest;
-  std::string stopped_by;  ///< evaluations, target, stagnation or seconds; empty if unfinished
+  std::string stopped_by;  ///< the key of the stop rule; empty if unfinished
+  std::optional<i64>
+      solved_at;  ///< evaluations to meet the target, or without one the problem's goal
+  bool premature_convergence = false;  ///< it converged without getting there
   std::map<std::string, double> metrics;
 };
 

@@ -6,7 +6,7 @@
 namespace ecotope {
 
 /// Why a run has stopped on the device.
-enum class Stop : int { none, evaluations, target, stagnation };
+enum class Stop : int { none, evaluations, target, stagnation, solved, convergence };
 
 /// The counters of one run.
 struct Run {
@@ -15,6 +15,7 @@ struct Run {
   i64 evaluations = 0;  ///< before the current batch
   i64 invalid = 0;
   i64 improved_at = 0;  ///< evaluations at the algorithm's last success
+  i64 solved_at = 0;    ///< evaluations when the problem was first solved, or 0
   int live = 0;         ///< rows in the current batch
   Stop stop = Stop::none;
 
@@ -74,19 +75,46 @@ struct Batch {
   }
 };
 
+/// The rows [begin, end) of a batch. A lanes kernel covers the whole tiles that hold them.
+struct RowShare {
+  int begin, end;
+
+  ECOTOPE_FN int first_row() const { return begin / max_lanes * max_lanes; }
+  ECOTOPE_FN int rows() const { return round_up(end, max_lanes) - first_row(); }
+
+  template <class Real>
+  ECOTOPE_FN MaskOf<Real> holds(int row) const {
+    return Lanes<Real>::count_from(row - begin) < static_cast<u32>(end - begin);
+  }
+};
+
 /// Kept solutions, row-major, in the first `count[run]` slots.
 struct Population {
   int* count = nullptr;
   PerRun<float> genes;
   PerRun<double> objective;
   PerRun<float> measures;
-  PerRun<int> index;  ///< in an archive, the slot's cell
+  PerRun<int> index;  ///< the slot's cell, or without cells the slot itself
   int stride = 0;     ///< of genes: whole quads
   int measure_dim = 0;
 
   ECOTOPE_FN float* genes_of(int run, int slot) const { return genes[run] + i64{slot} * stride; }
   ECOTOPE_FN float* measures_of(int run, int slot) const {
     return measures[run] + i64{slot} * measure_dim;
+  }
+  ECOTOPE_FN Quad* quads_of(int run, int slot) const {
+    return reinterpret_cast<Quad*>(genes_of(run, slot));
+  }
+
+  /// These two copy the objective and the measures into a slot.
+  ECOTOPE_FN void copy_scores(int run, int slot, const Batch& from, int row) const {
+    objective[run][slot] = from.objectives(run, row)[0];
+    for (int i = 0; i < measure_dim; ++i) measures_of(run, slot)[i] = from.measures(run, row)[i];
+  }
+  ECOTOPE_FN void copy_scores(int run, int slot, const Population& from, int member) const {
+    objective[run][slot] = from.objective[run][member];
+    for (int i = 0; i < measure_dim; ++i)
+      measures_of(run, slot)[i] = from.measures_of(run, member)[i];
   }
 };
 

@@ -74,6 +74,12 @@ ECOTOPE_FN Real exp_reduced(Real x, Real& k) {
 
 }  // namespace detail
 
+/// A whole number from 0 to 2^22 as an integer.
+template <class Real>
+ECOTOPE_FN BitsOf<Real> to_index(Real whole) {
+  return detail::low_bits(whole) & 0x3fffffU;
+}
+
 /// Of an angle in whole turns, whose reduction is exact and cheap. Accurate for |turns| < 2^20.
 template <class Real>
 ECOTOPE_FN SinCos<Real> sin_cos_turns(Real turns) {

@@ -32,11 +32,13 @@ ECOTOPE_FN bool is_nan(float x) { return (to_bits(x) & 0x7fffffffU) > 0x7f800000
 #ifdef __CUDACC__
 ECOTOPE_FN float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
 ECOTOPE_FN float sqrt(float x) { return ::sqrtf(x); }
+ECOTOPE_FN double sqrt(double x) { return ::sqrt(x); }
 ECOTOPE_FN float abs(float x) { return ::fabsf(x); }
 ECOTOPE_FN float round_even(float x) { return ::rintf(x); }
 #else
 ECOTOPE_FN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 ECOTOPE_FN float sqrt(float x) { return __builtin_sqrtf(x); }
+ECOTOPE_FN double sqrt(double x) { return __builtin_sqrt(x); }
 ECOTOPE_FN float abs(float x) { return __builtin_fabsf(x); }
 ECOTOPE_FN float round_even(float x) { return __builtin_rintf(x); }
 #endif
@@ -44,6 +46,7 @@ ECOTOPE_FN float round_even(float x) { return __builtin_rintf(x); }
 // By compare and select, as x86 does it: a NaN on either side gives `b`.
 ECOTOPE_FN float min(float a, float b) { return a < b ? a : b; }
 ECOTOPE_FN float max(float a, float b) { return a > b ? a : b; }
+ECOTOPE_FN u32 min(u32 a, u32 b) { return a < b ? a : b; }
 ECOTOPE_FN int min(int a, int b) { return a < b ? a : b; }
 ECOTOPE_FN int max(int a, int b) { return a > b ? a : b; }
 

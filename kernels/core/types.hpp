@@ -49,4 +49,10 @@ struct IntList {
   int values[Capacity] = {};
 };
 
+/// A parameter of a problem that is one of some names, or else a file that the host reads for it.
+struct FileOrName {
+  int name = 0;
+  int file = -1;
+};
+
 }  // namespace ecotope

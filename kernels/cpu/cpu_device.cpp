@@ -107,6 +107,16 @@ class CpuDevice final : public Device {
   void upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
 
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+                 int rows) override {
+    pool_.for_each(rows, [=](long begin, long end) {
+      for (long row = begin; row < end; ++row) {
+        std::memcpy(static_cast<char*>(to) + row * to_stride,
+                    static_cast<const char*>(from) + row * row_bytes, row_bytes);
+      }
+    });
+  }
+
   void execute(const Launch& launch) override {
     const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.entry));
     const int unit = launch.shape == Shape::lanes ? max_lanes : 1;

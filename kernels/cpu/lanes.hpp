@@ -53,6 +53,8 @@ ECOTOPE_FN LaneMask operator==(LaneBits a, LaneBits b) {
 }
 ECOTOPE_FN LaneMask operator<(LaneBits a, LaneBits b) { return {native::less(a.ints(), b.ints())}; }
 
+ECOTOPE_FN LaneBits min(LaneBits a, LaneBits b) { return a.raw < b.raw ? a.raw : b.raw; }
+
 ECOTOPE_FN void multiply_wide(LaneBits a, u32 b, LaneBits& high, LaneBits& low) {
   native::Ints native_high, native_low;
   native::multiply_wide(a.ints(), b, native_high, native_low);

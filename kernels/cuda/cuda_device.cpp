@@ -78,6 +78,17 @@ class CudaDevice final : public Device {
     copy(to, from, bytes, cudaMemcpyDeviceToHost);
   }
 
+  /// cudaMemcpy2D would limit a row to 2 GB.
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+                 int rows) override {
+    for (int row = 0; row < rows; ++row) {
+      check(cudaMemcpyAsync(static_cast<char*>(to) + row * to_stride,
+                            static_cast<const char*>(from) + row * row_bytes, row_bytes,
+                            cudaMemcpyDeviceToDevice, stream()),
+            "copy memory");
+    }
+  }
+
   void execute(const Launch& launch) override {
     const Extent& extent = launch.extent;
     const bool teams = launch.shape == Shape::team;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/batch.hpp"
+#include "kernels/core/tiling.hpp"
 
 namespace ecotope {
 
@@ -24,16 +25,5 @@ ECOTOPE_FN float as_coordinate(float value) { return clamp(value, -1e16f, 1e16f)
 /// An index as a float that orders as it does, so that lanes need only float operations.
 ECOTOPE_FN float index_tag(int index) { return from_bits(static_cast<u32>(index) + 0x00800000U); }
 ECOTOPE_FN int tagged_index(float tag) { return static_cast<int>(to_bits(tag) - 0x00800000U); }
-
-/// Splits a loop whose length only the device knows among teams, so that a short one costs little.
-struct Tiling {
-  int rows;
-
-  template <class Team, class Body>
-  ECOTOPE_FN void for_each(const Team& team, int tile, int count, Body body) const {
-    const int first = tile * rows;
-    if (first < count) team.for_each(min(rows, count - first), [&](int i) { body(first + i); });
-  }
-};
 
 }  // namespace ecotope

@@ -89,6 +89,12 @@ class CheckingDevice final : public Device {
     copy(to, from, bytes);
   }
 
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+                 int rows) override {
+    require(owns(to) && owns(from) && !recorded_, "a copy within the device is out of place");
+    with_access([&] { cpu_->copy_rows(to, to_stride, from, row_bytes, rows); });
+  }
+
   void execute(const Launch& launch) override {
     const Extent extent = launch.extent;
     const i64 calls = i64{extent.runs} * extent.count;

@@ -1,0 +1,69 @@
+#include "host/population/evolution.hpp"
+
+#include <algorithm>
+
+namespace ecotope {
+
+Evolution::Evolution(const Section& section, const Options& options, const Context& context)
+    : device_(context.device),
+      runs_(context.runs),
+      population_size_(options.population_size),
+      tournament_size_(options.tournament_size),
+      elitism_(static_cast<int>(
+          std::min<i64>(options.elitism.value_or(population_size_), population_size_))),
+      breeder_(section, options.breeder, context,
+               {options.preset.emitter, population_size_, population_size_}),
+      population_(context.memory, context.problem, runs_, population_size_),
+      champion_(context.memory, context.problem, runs_, 1),
+      pool_(context.memory, context.problem, runs_,
+            std::max(batch_size() + elitism_, population_size_)),
+      flags_(context.memory, runs_, batch_size()),
+      valid_rows_(context.memory, runs_, batch_size()),
+      children_(context.memory, runs_),
+      workspace_(context.memory, 1,
+                 static_cast<i64>(device_.workspace_bytes({runs_, batch_size()}))),
+      order_(context.memory, runs_, pool_.capacity()),
+      diversity_(context, population_size_),
+      selection_(choose(selection_parts(), options.selection, options.preset.selection)
+                     .make(options.selection, context, {batch_size(), pool_.capacity()})) {}
+
+ChunkPlan Evolution::prepare(std::span<const Run> runs) {
+  ChunkPlan plan = selection_->prepare();
+  plan.changed |= breeder_.prepare(runs);
+  return plan;
+}
+
+void Evolution::tell(const Batch& batch) {
+  const Extent rows{runs_, batch_size()};
+  const Pool pool{pool_.view(), children_.data()};
+  const Population population = population_.view();
+  // Copying genes is heavier work than most.
+  const Tiling tiling{divide_up(device_.team_grain(), 8)};
+  launch(device_, FlagValid{batch, flags_.view()}, rows);
+  device_.execute(Compaction{flags_.data(), valid_rows_.data(), children_.data()}, rows,
+                  workspace_.data());
+  launch(device_,
+         FillPool{batch, valid_rows_.view(), population, pool, population_size_, elitism_, tiling},
+         {runs_, tiling.tiles(pool_.capacity())});
+  launch(device_, KeepChampion{batch.runs, pool, champion_.view()},
+         {runs_, 1, sizeof(KeepChampion::Bids)});
+  selection_->rank(batch, pool, order_);
+  launch(device_,
+         KeepBest{pool.members, order_.sorted_values.view(), population, population_size_, tiling},
+         {runs_, tiling.tiles(population_size_)});
+  diversity_.measure(batch, population, champion_.view());
+}
+
+SearchResult Evolution::result() const {
+  const PopulationBuffer* archive = selection_->archive();
+  return {archive != nullptr ? archive : &population_, &champion_};
+}
+
+void Evolution::state(State& state) {
+  population_.state(state, "population");
+  champion_.state(state, "champion");
+  diversity_.state(state);
+  selection_->state(state);
+}
+
+}  // namespace ecotope

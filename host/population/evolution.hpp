@@ -1,0 +1,78 @@
+#pragma once
+
+#include "host/parts/breeder.hpp"
+#include "host/population/diversity.hpp"
+#include "host/population/selection.hpp"
+
+namespace ecotope {
+
+/// A named combination of parts and defaults.
+struct EvolutionPreset {
+  const char* name;
+  const char* help;
+  const char* selection;
+  const char* emitter;
+  int tournament_size;
+  std::optional<i64> elitism;  ///< none lets the whole population compete with its children
+};
+
+/// A ranked population. Tournaments pick parents and emitters breed; the children and the best
+/// `elitism` parents are ranked by a Selection, and the best of them are the next population.
+class Evolution : public Algorithm {
+ public:
+  struct Options {
+    const EvolutionPreset& preset;
+    int population_size = 100;
+    int tournament_size = preset.tournament_size;
+    std::optional<i64> elitism = preset.elitism;
+    Section selection;
+    Breeder::Options breeder;
+
+    void parameters(Parameters& visit) {
+      visit("population_size", population_size, "Solutions that live on", 1, max_batch_size);
+      visit("tournament_size", tournament_size, "Each parent is the best of this many", 1, 1000);
+      visit("elitism", elitism, "The best parents that compete with the children; null for all", 0,
+            max_batch_size);
+      visit("selection", selection, "A selection's name and parameters");
+      breeder.parameters(visit);
+    }
+  };
+
+  int batch_size() const override { return breeder_.batch_size(); }
+  ChunkPlan prepare(std::span<const Run> runs) override;
+  void ask(const Batch& batch) override {
+    breeder_.ask(batch, {population_.view(), tournament_size_});
+  }
+  void tell(const Batch& batch) override;
+  SearchResult result() const override;
+  void state(State& state) override;
+
+ protected:
+  Evolution(const Section& section, const Options& options, const Context& context);
+
+ private:
+  Device& device_;
+  int runs_, population_size_, tournament_size_, elitism_;
+  Breeder breeder_;
+  PopulationBuffer population_, champion_, pool_;
+  Buffer<int> flags_, valid_rows_, children_;
+  Buffer<std::byte> workspace_;
+  Sorter order_;
+  Diversity diversity_;
+  std::unique_ptr<Selection> selection_;
+};
+
+template <const EvolutionPreset& chosen>
+struct PresetEvolution final : Evolution {
+  static constexpr const char* name = chosen.name;
+  static constexpr const char* help = chosen.help;
+
+  struct Options : Evolution::Options {
+    Options() : Evolution::Options{chosen} {}
+  };
+
+  PresetEvolution(const Section& section, const Context& context)
+      : Evolution(section, section.read(Options{}), context) {}
+};
+
+}  // namespace ecotope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "host/neighbours/neighbour_search.hpp"
+#include "host/population/novelty_space.hpp"
+#include "host/population/selection.hpp"
+
+namespace ecotope {
+
+enum class NoveltyKind { behaviour, genotype, local_competition };
+
+/// Lehman and Stanley 2011: novelty is the mean distance to the k nearest others, in the pool and
+/// in an archive of children that were novel when they appeared. The archive only grows.
+class NoveltySelection : public Selection {
+ public:
+  struct Options {
+    int k_neighbors = 15;
+    bool archive_only = false;
+    std::optional<double> novelty_threshold;
+    bool adaptive_threshold = true;
+    double admission_rate = 0.02;
+    int patience = 10;
+
+    void parameters(Parameters& visit) {
+      visit("k_neighbors", k_neighbors, "Neighbours whose distances are averaged", 1,
+            max_neighbours);
+      visit("archive_only", archive_only, "Take neighbours from the archive alone, as pyribs does");
+      visit("novelty_threshold", novelty_threshold,
+            "A more novel child is archived; by default 2% of the space's diagonal", 0);
+      visit("adaptive_threshold", adaptive_threshold, "Let the next two parameters move it");
+      visit("admission_rate", admission_rate,
+            "It rises 20% if more than this share of a batch is archived", 0, 1);
+      visit("patience", patience, "It falls 5% after this many generations that archive nothing",
+            1);
+    }
+  };
+
+  ChunkPlan prepare() override;
+  void rank(const Batch& batch, const Pool& pool, const Sorter& order) override;
+  const PopulationBuffer* archive() const override { return &archive_; }
+  void state(State& state) override;
+
+ protected:
+  NoveltySelection(const Section& section, const Context& context, PoolSizes sizes,
+                   NoveltyKind kind);
+
+ private:
+  /// Declares what depends on the archive's capacity. It can all be made again from the archive.
+  void declare_index();
+  PointSet rows(PerRun<int> first, PerRun<int> count) const {
+    return {points_.view(), space_.dim(), first, count};
+  }
+
+  Context context_;
+  PoolSizes sizes_;
+  bool local_competition_;
+  NoveltySpace space_;
+  Options options_;
+  int first_metric_;
+  int chunk_;  ///< generations; the archive has room for all their children
+  PopulationBuffer archive_;
+  Buffer<Admission> admission_;
+  Buffer<Novelty> novelty_;
+  Buffer<int> admitted_, reference_count_;
+
+  Buffer<float> points_;
+  std::optional<NeighbourSearch> search_;
+  bool started_ = false;
+  bool indexed_ = false;
+  std::vector<int> settled_;
+  i64 indexed_again_ =
+      0;  ///< points that were indexed for a single search, since the last settling
+};
+
+}  // namespace ecotope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "host/engine/memory.hpp"
+#include "host/engine/problem_info.hpp"
+#include "problems/grid_maze.hpp"
+#include "problems/maze.hpp"
+
+namespace ecotope {
+
+/// A ProblemSetup that also reads a problem's files into tables on the device, and owns those.
+class ProblemLoader : public ProblemSetup {
+ public:
+  ProblemLoader(ProblemInfo& info, Section section, Device& device)
+      : ProblemSetup(info), section_(std::move(section)), device_(device) {}
+
+  /// Records a default that came from a file.
+  void fill(const char* key, i64 value) const { section_.fill(key, value); }
+
+  /// These two declare the final position as the measures. `built_in` is the text to take if
+  /// `source` is no file.
+  problems::MazeMap maze(FileOrName source, const char* built_in, double sensor_range);
+  problems::GridMap grid_map(FileOrName source, const char* built_in);
+
+ private:
+  std::pair<std::string, fs::path> text_of(FileOrName source, const char* built_in) const;
+
+  template <class T>
+  const T* table(const std::vector<T>& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    return reinterpret_cast<const T*>(
+        tables_.emplace_back(device_, std::vector(bytes.begin(), bytes.end())).data());
+  }
+
+  Section section_;
+  Device& device_;
+  std::vector<Buffer<std::byte>> tables_;
+};
+
+}  // namespace ecotope

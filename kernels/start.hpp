@@ -1,0 +1,85 @@
+// Kernels that fill a batch with given or random solutions.
+#pragma once
+
+#include "kernels/core/batch.hpp"
+
+namespace ecotope {
+
+/// The first `total` evaluations of a run are given solutions, then random ones.
+struct StartPlan {
+  const float* given = nullptr;  ///< row-major
+  i64 given_count = 0;
+  i64 total = 0;
+
+  ECOTOPE_FN bool covers(const Run& run) const { return run.evaluations < total; }
+};
+
+/// Sets the size of each run's batch: the last one of the start may be short.
+struct SizeBatch {
+  static constexpr Shape shape = Shape::item;
+  Run* runs;
+  StartPlan start;
+  int capacity;
+
+  ECOTOPE_FN void operator()(int run, int /*unused*/) const {
+    Run& state = runs[run];
+    if (!state.active()) return;
+    const i64 left = start.total - state.evaluations;
+    state.live = left > 0 && left < capacity ? static_cast<int>(left) : capacity;
+  }
+};
+
+struct alignas(16) GeneRange {
+  float lower, upper;
+  bool whole;  ///< a category: each whole number in the range is equally likely
+};
+
+/// Uniform genes, for the rows [begin, end) of the runs that are in their start, or else past it.
+struct DrawUniform {
+  static constexpr Shape shape = Shape::lanes;
+  Batch batch;
+  StartPlan start;
+  bool in_start;
+  RowShare share;
+  const GeneRange* ranges;
+
+  template <class Real>
+  ECOTOPE_FN void operator()(Lanes<Real> /*lanes*/, int run, int index) const {
+    const Run& state = batch.runs[run];
+    if (!state.active() || start.covers(state) != in_start) return;
+    const int row = share.first_row() + index;
+    const MaskOf<Real> mine = share.holds<Real>(row);
+    const Columns<float> genes = batch.genes(run, row);
+    Random<Real> random = state.random<Real>(row, Purpose::start);
+    for (int first = 0; first < batch.genes.columns; first += 4) {
+      Real unit[4];
+      random.uniforms(unit);
+      ECOTOPE_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        if (first + i >= batch.genes.columns) break;
+        const GeneRange range = ranges[first + i];
+        const float width = range.upper - range.lower;
+        const Real gene = range.whole
+                              ? abs(round_even(fma(unit[i], width + 1.0f, range.lower - 0.5f)))
+                              : fma(unit[i], width, range.lower);
+        store_if(mine, genes.at(first + i), min(gene, range.upper));
+      }
+    }
+  }
+};
+
+struct CopyGiven {
+  static constexpr Shape shape = Shape::item;
+  Batch batch;
+  StartPlan start;
+
+  ECOTOPE_FN void operator()(int run, int row) const {
+    const i64 number = batch.runs[run].evaluations + row;
+    if (row >= batch.runs[run].rows() || number >= start.given_count) return;
+    const int dim = batch.genes.columns;
+    for (int gene = 0; gene < dim; ++gene)
+      batch.genes(run, row)[gene] = start.given[number * dim + gene];
+  }
+};
+
+}  // namespace ecotope
