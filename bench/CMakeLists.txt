@@ -1,8 +1,12 @@
-# Times the k-NN search beside nanoflann. bench/neighbours.py runs it.
-add_executable(ecotope_time_neighbours time_neighbours.cpp)
-set_target_properties(ecotope_time_neighbours PROPERTIES EXCLUDE_FROM_ALL ON
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(ecotope_time_neighbours PRIVATE ecotope ecotope_warnings Threads::Threads)
+# Programs that bench/neighbours.py runs.
+add_custom_target(ecotope_bench DEPENDS ecotope_cli)
+foreach(name time_centroids time_neighbours)
+  add_executable(ecotope_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  set_target_properties(ecotope_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(ecotope_${name} PRIVATE ecotope ecotope_warnings Threads::Threads)
+  add_dependencies(ecotope_bench ecotope_${name})
+endforeach()
 if(ECOTOPE_WITH_X86 IN_LIST backend_definitions)
+  # For nanoflann.
   target_compile_options(ecotope_time_neighbours PRIVATE -mavx2 -mfma)
 endif()

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 import map_elites
+import mazes
+import neighbours
 from harness import Ecotope
 
 STUDIES = {
@@ -12,8 +14,13 @@ STUDIES = {
     "memory": map_elites.memory,
     "startup": map_elites.startup,
     "quality": map_elites.quality,
+    "knn": neighbours.search,
+    "cvt": neighbours.cvt,
+    "novelty": neighbours.novelty,
+    "deception": mazes.deception,
+    "walls": mazes.walls,
 }
-GPU_STUDIES = ["speed", "cells"]
+GPU_STUDIES = ["speed", "cells", "knn"]
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from ribs.archives import GridArchive
+from ribs.archives import ArchiveBase, GridArchive, ProximityArchive
 from ribs.emitters import IsoLineEmitter
 from ribs.schedulers import Scheduler
 from work import Timing, Work
@@ -16,14 +16,7 @@ def arm(genes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return -genes.std(axis=1), tip / (2 * genes.shape[1]) + 0.5
 
 
-def search(work: Work, seed: int) -> float:
-    archive = GridArchive(
-        solution_dim=work.dim,
-        dims=[work.side] * 2,
-        ranges=[(0, 1)] * 2,
-        dtype=np.float32,
-        seed=seed,
-    )
+def drive(archive: ArchiveBase, work: Work, seed: int) -> None:
     emitter = IsoLineEmitter(
         archive,
         iso_sigma=work.iso_sigma,
@@ -36,6 +29,17 @@ def search(work: Work, seed: int) -> float:
     scheduler = Scheduler(archive, [emitter])
     for _ in range(work.generations):
         scheduler.tell(*arm(scheduler.ask()))
+
+
+def search(work: Work, seed: int) -> float:
+    archive = GridArchive(
+        solution_dim=work.dim,
+        dims=[work.side] * 2,
+        ranges=[(0, 1)] * 2,
+        dtype=np.float32,
+        seed=seed,
+    )
+    drive(archive, work, seed)
     return float(archive.stats.coverage)
 
 
@@ -44,3 +48,18 @@ def measure(work: Work) -> Timing:
     start = time.perf_counter()
     coverage = [search(work, seed) for seed in range(1, work.runs + 1)]
     return Timing(work.evaluations / (time.perf_counter() - start), float(np.mean(coverage)))
+
+
+def novelty(batch: int, generations: int, threshold: float) -> tuple[float, int]:
+    """Evaluations per second of a ProximityArchive loop, and the archive's final size."""
+    archive = ProximityArchive(
+        solution_dim=100,
+        measure_dim=2,
+        k_neighbors=15,
+        novelty_threshold=threshold,
+        dtype=np.float32,
+        seed=1,
+    )
+    start = time.perf_counter()
+    drive(archive, Work("arm", batch, generations), seed=1)
+    return batch * generations / (time.perf_counter() - start), len(archive)

@@ -14,7 +14,7 @@ ECOTOPE_INSTANTIATE(Insert<InsertionStep::all>)
 ECOTOPE_INSTANTIATE(IndexElites)
 ECOTOPE_INSTANTIATE(MeasuresAsQueries)
 ECOTOPE_INSTANTIATE(DrawSamples)
-ECOTOPE_INSTANTIATE(SumClusters)
+ECOTOPE_INSTANTIATE(ReassignSamples)
 ECOTOPE_INSTANTIATE(MoveCentroids)
 
 }  // namespace ecotope

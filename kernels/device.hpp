@@ -1,6 +1,7 @@
 // Where kernels run and their memory lives. Host code sees a device only through this interface.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -9,7 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "kernels/core/types.hpp"
+#include "kernels/core/team.hpp"
+#include "kernels/core/tiling.hpp"
 #include "kernels/entry.hpp"
 
 namespace ecotope {
@@ -83,9 +85,9 @@ class Device {
   virtual void upload(void* to, const void* from, size_t bytes) = 0;
   virtual void download(void* to, const void* from, size_t bytes) = 0;
 
-  /// Within the device, from rows of `row_bytes` to rows that begin `to_stride` bytes apart.
-  virtual void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
-                         int rows) = 0;
+  /// Within the device: the first `bytes` of each row.
+  virtual void copy_rows(void* to, size_t to_stride, const void* from, size_t from_stride,
+                         size_t bytes, int rows) = 0;
 
   virtual void execute(const Launch& launch) = 0;
 
@@ -107,6 +109,11 @@ std::unique_ptr<Device> make_cpu_device(int threads = 0, Backend backend = cpu_b
 /// Why no GPU can be used, or nothing if one can.
 std::string cuda_obstacle();
 std::unique_ptr<Device> make_cuda_device();
+
+/// For items that take tens of nanoseconds: at most one for each thread of a team.
+inline Tiling heavy_tiling(const Device& device) {
+  return {std::min(device.team_grain(), team_size)};
+}
 
 template <class Kernel>
 const void* entry_for(Backend backend) {

@@ -50,43 +50,55 @@ struct DrawSamples {
   }
 };
 
-/// Each centroid has a row of sums, and then its number of samples.
-struct SumClusters {
+/// Moves the samples whose nearest centroid has changed from one row of sums to another. A row
+/// holds the coordinates' sums, then the number of samples.
+struct ReassignSamples {
   static constexpr Shape shape = Shape::item;
   Neighbours nearest;
   const SampleAxis* axes;
   int dim;
+  int* owners;  ///< of each sample: its centroid plus one, or zero at first
   i64* sums;
 
   ECOTOPE_FN void operator()(int /*run*/, int position) const {
-    i64* own = sums + i64{nearest.index(0, position, 0)} * (dim + 1);
-    for (int axis = 0; axis < dim; ++axis) {
-      atomic_add(own + axis,
-                 axes[axis].to_steps(nearest.queries(0, position)[Neighbours::coordinates + axis]));
+    int& owner = owners[nearest.query(0, position)];
+    const int from = owner - 1, to = nearest.index(0, position, 0);
+    if (from == to) return;
+    owner = to + 1;
+    for (int column = 0; column <= dim; ++column) {
+      const i64 amount = column == dim ? 1
+                                       : axes[column].to_steps(nearest.queries(
+                                             0, position)[Neighbours::coordinates + column]);
+      if (from >= 0) atomic_add(sums + i64{from} * (dim + 1) + column, -amount);
+      atomic_add(sums + i64{to} * (dim + 1) + column, amount);
     }
-    atomic_add(own + dim, 1);
   }
 };
 
-/// Moves each centroid to the mean of its samples, if it has any, and clears the sums.
+/// Moves each centroid to the mean of its samples, if it has any.
 struct MoveCentroids {
   static constexpr Shape shape = Shape::item;
+  static constexpr i64 tolerance_steps = 1 << 24;
   PointSet centroids;
   const SampleAxis* axes;
-  i64* sums;
-  u32* moved;
+  const i64* sums;
+  double tolerance;
+  i64* moved;  ///< gains the squared distances moved, in steps of the tolerance
 
   ECOTOPE_FN void operator()(int /*run*/, int row) const {
-    i64* own = sums + i64{row} * (centroids.dim + 1);
+    const i64* own = sums + i64{row} * (centroids.dim + 1);
     const auto samples = static_cast<double>(own[centroids.dim]);
+    double squares = 0;
     for (int axis = 0; axis < centroids.dim && samples > 0; ++axis) {
       const float mean =
           axes[axis].at(static_cast<double>(own[axis]) / samples / SampleAxis::steps);
-      if (mean != centroids(0, row)[axis]) atomic_max(moved, 1U);
+      const auto gap = static_cast<double>(mean - centroids(0, row)[axis]);
+      squares += gap * gap;
       centroids(0, row)[axis] = mean;
-      own[axis] = 0;
     }
-    own[centroids.dim] = 0;
+    if (squares == 0) return;
+    atomic_add(moved, squares < tolerance ? static_cast<i64>(squares / tolerance * tolerance_steps)
+                                          : tolerance_steps);
   }
 };
 

@@ -10,6 +10,9 @@ struct Vector2 {
   Real x, y;
 };
 
+/// What a ray through the very end of a wall does.
+enum class WallEnds { hit, miss };
+
 /// A segment as its own frame: the origin is its middle, and the first axis runs along it.
 template <class Number>
 struct WallOf {
@@ -57,11 +60,12 @@ struct WallOf {
   /// If the ray p + t d hits the wall, raises `nearness` to 1 / t. Working with the inverse lets
   /// all rays from `p` share one division, `closing` = -1 / p.y.
   template <class Real>
-  ECOTOPE_FN void cast(Vector2<Real> p, Real closing, Vector2<Real> d, Real& nearness) const {
+  ECOTOPE_FN void cast(Vector2<Real> p, Real closing, Vector2<Real> d, WallEnds ends,
+                       Real& nearness) const {
     const Real inverse_t = d.y * closing;
-    // |p.x + t d.x| < half_length, times 1 / t: never true for a negative t, nor for
-    // a `p` that is on the wall's line.
-    const MaskOf<Real> hit = abs(fma(p.x, inverse_t, d.x)) < inverse_t * half_length;
+    // (half_length - |p.x + t d.x|) / t: negative for a negative t, and NaN on the wall's line.
+    const Real margin = fma(inverse_t, half_length, -abs(fma(p.x, inverse_t, d.x)));
+    const MaskOf<Real> hit = ends == WallEnds::hit ? margin >= 0.0f : margin > 0.0f;
     nearness = select(hit && inverse_t > nearness, inverse_t, nearness);
   }
 };

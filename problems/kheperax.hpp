@@ -127,10 +127,11 @@ struct Kheperax {
       const Vector2<Real> p = wall.point(pose.position);
       const Vector2<Real> d = wall.direction(pose.heading);
       const Real closing = -1.0f / p.y;
-      // The diagonal rays are left with a length of sqrt 2.
-      wall.cast(p, closing, {d.x + d.y, d.y - d.x}, nearness[0]);
-      wall.cast(p, closing, d, nearness[1]);
-      wall.cast(p, closing, {d.x - d.y, d.x + d.y}, nearness[2]);
+      // The diagonal rays are left with a length of sqrt 2. At the start of the standard map, one
+      // of them meets the very end of a wall.
+      wall.cast(p, closing, {d.x + d.y, d.y - d.x}, WallEnds::hit, nearness[0]);
+      wall.cast(p, closing, d, WallEnds::hit, nearness[1]);
+      wall.cast(p, closing, {d.x - d.y, d.x + d.y}, WallEnds::hit, nearness[2]);
       clearance = min(clearance, wall.squared_distance(p));
     }
     const Real no_hit = lasers_minus_one ? -1.0f : laser_range;

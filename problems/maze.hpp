@@ -137,12 +137,12 @@ struct Maze {
       const Vector2<Real> p = wall.point(position);
       const Vector2<Real> d = wall.direction(heading);
       const Real closing = -1.0f / p.y;
-      wall.cast(p, closing, {d.y, -d.x}, nearness[0]);
-      wall.cast(p, closing, {d.x + d.y, d.y - d.x}, nearness[1]);
-      wall.cast(p, closing, d, nearness[2]);
-      wall.cast(p, closing, {d.x - d.y, d.x + d.y}, nearness[3]);
-      wall.cast(p, closing, {-d.y, d.x}, nearness[4]);
-      wall.cast(p, closing, {-d.x, -d.y}, nearness[5]);
+      wall.cast(p, closing, {d.y, -d.x}, WallEnds::miss, nearness[0]);
+      wall.cast(p, closing, {d.x + d.y, d.y - d.x}, WallEnds::miss, nearness[1]);
+      wall.cast(p, closing, d, WallEnds::miss, nearness[2]);
+      wall.cast(p, closing, {d.x - d.y, d.x + d.y}, WallEnds::miss, nearness[3]);
+      wall.cast(p, closing, {-d.y, d.x}, WallEnds::miss, nearness[4]);
+      wall.cast(p, closing, {-d.x, -d.y}, WallEnds::miss, nearness[5]);
     });
     ECOTOPE_UNROLL
     for (int ray = 0; ray < 6; ++ray)

@@ -7,76 +7,33 @@
 
 #include "host/parts/cell_archive.hpp"
 #include "kernels/grid.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/fed.hpp"
 
 namespace ecotope {
 namespace {
 
 using testing::ElementsAre;
 
-struct Candidate {
-  double objective;
-  std::vector<float> measures;
-  float tag = 0;  ///< its genes are tag, tag + 1, ...
-};
-
 /// A grid archive that is fed by hand.
-class Fed {
+class Fed : public Feeder {
  public:
-  static constexpr int dim = 6;
-
   Fed(Device& device, const std::string& options, int measure_dim, int capacity)
-      : memory_(device), problem_(describe(measure_dim)), batch_(memory_, problem_, 1, capacity) {
-    const Context context{device, memory_, metrics_, problem_, 1};
-    archive_ = archive_parts()[0].make(Section(Config::parse(options)), context, capacity);
-    metrics_.allocate(memory_, 1);
-    memory_.commit();
+      : Feeder(device, measure_dim, capacity),
+        device_(device),
+        archive_(archive_parts()[0].make(Section(Config::parse(options)), context(), capacity)) {
+    commit();
   }
 
-  void add(const std::vector<Candidate>& candidates) {
-    std::vector<float> genes, measures;
-    std::vector<double> objectives;
-    for (const Candidate& candidate : candidates) {
-      for (int i = 0; i < dim; ++i) genes.push_back(candidate.tag + static_cast<float>(i));
-      measures.insert(measures.end(), candidate.measures.begin(), candidate.measures.end());
-      objectives.push_back(candidate.objective);
-    }
-    batch_.runs.upload(std::vector{Run{.live = static_cast<int>(candidates.size())}});
-    batch_.genes.upload(genes);
-    batch_.measures.upload(measures);
-    batch_.objectives.upload(objectives);
-    archive_->add(batch_.view());
-    metrics_.drain();
-  }
+  void add(const std::vector<Candidate>& candidates) { archive_->add(fill(candidates)); }
 
   const CellArchive& archive() const { return *archive_; }
-  std::vector<int> cells() const { return get<int>(archive_->elites().index()); }
-  std::vector<double> objectives() const { return get<double>(archive_->elites().objective()); }
-  std::vector<float> genes() const { return get<float>(archive_->elites().solution()); }
-  std::vector<float> measures() const { return get<float>(archive_->elites().measures()); }
-  i64 invalid() const { return batch_.runs.download()[0].invalid; }
-  ArchiveMetrics metrics() const {
-    return *reinterpret_cast<const ArchiveMetrics*>(&metrics_.current(0)[3]);
-  }
+  auto cells() const { return to_vector<int>(device_, archive_->elites().index()); }
+  auto objectives() const { return to_vector<double>(device_, archive_->elites().objective()); }
+  auto genes() const { return to_vector<float>(device_, archive_->elites().solution()); }
+  auto measures() const { return to_vector<float>(device_, archive_->elites().measures()); }
 
  private:
-  static ProblemInfo describe(int measure_dim) {
-    ProblemInfo info;
-    ProblemSetup setup(info);
-    setup.genes(dim, 0, 1);
-    for (int i = 0; i < measure_dim; ++i) setup.measure("m", 0, 1);
-    return info;
-  }
-
-  template <class T>
-  std::vector<T> get(const DeviceArray& array) const {
-    return to_vector<T>(memory_.device(), array);
-  }
-
-  Memory memory_;
-  Metrics metrics_;
-  ProblemInfo problem_;
-  BatchBuffer batch_;
+  Device& device_;
   std::unique_ptr<CellArchive> archive_;
 };
 
@@ -90,10 +47,6 @@ struct SerialArchive {
     for (const float m : candidate.measures)
       cell = cell * 8 + static_cast<int>(std::clamp(m * 8, 0.0f, 7.0f));
     return cell;
-  }
-
-  static bool valid(const Candidate& candidate) {
-    return std::isfinite(candidate.objective) && std::ranges::none_of(candidate.measures, is_nan);
   }
 
   std::pair<AddStatus, double> judge(const Candidate& candidate) const {
@@ -126,7 +79,7 @@ std::vector<Candidate> hostile_batch(std::mt19937& random, int size, int measure
   return batch;
 }
 
-void expect_same_contents(const Fed& fed, const SerialArchive& oracle) {
+void expect_same_contents(Fed& fed, const SerialArchive& oracle) {
   std::vector<double> objectives;
   std::vector<float> genes, measures;
   for (const int cell : oracle.order) {
@@ -139,10 +92,10 @@ void expect_same_contents(const Fed& fed, const SerialArchive& oracle) {
   EXPECT_EQ(fed.objectives(), objectives);
   EXPECT_EQ(fed.genes(), genes);
   EXPECT_EQ(fed.measures(), measures);
-  EXPECT_EQ(fed.metrics().num_elites, objectives.size());
-  EXPECT_EQ(fed.metrics().qd_score, std::reduce(objectives.begin(), objectives.end()));
+  EXPECT_EQ(fed.metric("num_elites"), objectives.size());
+  EXPECT_EQ(fed.metric("qd_score"), std::reduce(objectives.begin(), objectives.end()));
   if (!objectives.empty()) {
-    EXPECT_EQ(fed.metrics().obj_max, std::ranges::max(objectives));
+    EXPECT_EQ(fed.metric("obj_max"), std::ranges::max(objectives));
   }
 }
 
@@ -161,7 +114,7 @@ TEST_P(Archive, EqualsASerialArchive) {
       const std::vector<AddStatus> status = fed.archive().status().download();
       const std::vector<double> value = fed.archive().value().download();
       for (size_t i = 0; i < batch.size(); ++i) {
-        if (SerialArchive::valid(batch[i])) {
+        if (batch[i].valid()) {
           ASSERT_EQ(std::pair(status[i], value[i]), oracle.judge(batch[i]));
         } else {
           ASSERT_EQ(status[i], AddStatus::not_added);
@@ -169,7 +122,7 @@ TEST_P(Archive, EqualsASerialArchive) {
       }
       i64 invalid = 0;
       for (const Candidate& candidate : batch) {
-        SerialArchive::valid(candidate) ? oracle.add(candidate) : void(++invalid);
+        candidate.valid() ? oracle.add(candidate) : void(++invalid);
       }
       EXPECT_EQ(fed.invalid(), invalid);
       expect_same_contents(fed, oracle);
@@ -200,16 +153,16 @@ TEST_P(Archive, ComparesInDoubleAndNeverGetsWorse) {
   fed.add({{1e9, {0}}, {1e9 + 1, {0}}});
   fed.add({{1e9 + 0.5, {0}}});
   EXPECT_THAT(fed.objectives(), ElementsAre(1e9 + 1));
-  EXPECT_EQ(fed.metrics().obj_max, 1e9 + 1);
+  EXPECT_EQ(fed.metric("obj_max"), 1e9 + 1);
 }
 
 TEST_P(Archive, AReplacedPenaltyLeavesNoTraceInTheScore) {
   Fed fed(device(), R"({"dims": [4], "qd_score_offset": -1})", 1, 2);
   fed.add({{-1e30, {0}}, {0.5, {1}}});
   fed.add({{0.25, {0}}});
-  EXPECT_EQ(fed.metrics().qd_score, 2.75);
-  EXPECT_EQ(fed.metrics().obj_mean, 0.375);
-  EXPECT_EQ(fed.metrics().coverage, 0.5);
+  EXPECT_EQ(fed.metric("qd_score"), 2.75);
+  EXPECT_EQ(fed.metric("obj_mean"), 0.375);
+  EXPECT_EQ(fed.metric("coverage"), 0.5);
 }
 
 TEST_P(Archive, PlacesTheEndsOfARange) {

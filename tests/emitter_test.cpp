@@ -15,14 +15,15 @@ class Emitters : public OnEachDevice {
   /// A batch of `rows`, of which the emitter has its own from `first_row` on. Each parent has one
   /// value in all its genes.
   std::vector<float> ask(const std::string& options, const std::vector<float>& parents,
-                         int first_row, int rows) const {
+                         int first_row, int rows, int categories = 0, int tournament = 1) const {
     ProblemInfo problem;
-    ProblemSetup(problem).genes(dim, 2, 4);
+    ProblemSetup setup(problem);
+    categories == 0 ? setup.genes(dim, 2, 4) : setup.categorical_genes(dim, categories);
     Memory memory(device());
     Metrics metrics;
     const Section section(Config::parse(options));
-    const auto emitter =
-        choose(emitter_parts(), section).make(section, {device(), memory, metrics, problem, 1});
+    const auto emitter = choose(emitter_parts(), section)
+                             .make(section, {device(), memory, metrics, problem, 1}, rows);
     const BatchBuffer batch(memory, problem, 1, rows);
     memory.commit();
     batch.runs.upload(std::vector{ecotope::Run{.seed = 5, .live = rows}});
@@ -32,8 +33,10 @@ class Emitters : public OnEachDevice {
     for (const float parent : parents) genes.insert(genes.end(), round_up(dim, 4), parent);
     const auto table = on_device(genes);
     const auto count = on_device(std::vector{static_cast<int>(parents.size())});
-    emitter->ask(batch.view(), first_row,
-                 {.count = count.data(), .genes = table.view(), .stride = round_up(dim, 4)}, 0);
+    const Population members{
+        .count = count.data(), .genes = table.view(), .stride = round_up(dim, 4)};
+    emitter->ask(batch.view(), {first_row, first_row + emitter->batch_size()},
+                 {members, tournament}, {});
     return batch.genes.download(rows);
   }
 };
@@ -85,6 +88,54 @@ TEST_P(Emitters, KeepToTheirRowsAndBounds) {
       }
     }
   }
+}
+
+double share_of(const std::vector<float>& genes, float value) {
+  return static_cast<double>(std::ranges::count(genes, value)) / static_cast<double>(genes.size());
+}
+
+TEST_P(Emitters, ATournamentTakesTheFirstOfItsDraws) {
+  const auto genes = ask(R"({"name": "gaussian", "sigma": 0})", {0, 1, 2, 3}, 0, 4000, 0, 3);
+  for (int rank = 0; rank < 4; ++rank) {
+    EXPECT_NEAR(share_of(genes, static_cast<float>(rank)),
+                (std::pow(4 - rank, 3) - std::pow(3 - rank, 3)) / 64, 0.025);
+  }
+}
+
+TEST_P(Emitters, CrossoverSwitchesParentsAsOftenAsItsKindSays) {
+  // Half the pairs are one parent twice, and two cuts can coincide.
+  const std::pair<std::string, double> kinds[] = {
+      {"one_point", 1}, {"two_point", 1.8}, {"uniform", 5}};
+  for (const auto& [kind, switches] : kinds) {
+    const auto genes =
+        ask(R"({"name": "ga", "mutation_rate": 0, "crossover_rate": 0.8, "crossover": ")" + kind +
+                "\"}",
+            {0, 1}, 0, 4000);
+    double counted = 0;
+    for (size_t i = 1; i < genes.size(); ++i)
+      counted += i % dim != 0 && genes[i] != genes[i - 1] ? 1 : 0;
+    EXPECT_NEAR(counted / 4000, 0.8 * 0.5 * switches, 0.07 * 0.4 * switches) << kind;
+    EXPECT_EQ(share_of(genes, 0) + share_of(genes, 1), 1);
+  }
+}
+
+TEST_P(Emitters, MutationChangesItsShareOfGenes) {
+  const std::string options = R"({"name": "ga", "mutation_rate": 0.3, "sigma": 2})";
+  const auto real = ask(options, {5}, 0, 2000);
+  EXPECT_NEAR(share_of(real, 5), 0.7, 0.015);
+  double squares = 0;
+  for (const float gene : real) squares += (gene - 5) * (gene - 5);
+  EXPECT_NEAR(squares / static_cast<double>(real.size()), 0.3 * 4, 0.08);
+
+  EXPECT_NEAR(share_of(ask(options, {1}, 0, 2000, 2), 0), 0.3, 0.015);
+  const auto categories = ask(options, {1}, 0, 2000, 4);
+  for (const float other : {0.0f, 2.0f, 3.0f}) EXPECT_NEAR(share_of(categories, other), 0.1, 0.01);
+}
+
+TEST_P(Emitters, RandomCategoriesAreEquallyLikely) {
+  const auto genes = ask(R"({"name": "random"})", {}, 0, 2000, 5);
+  for (int value = 0; value < 5; ++value)
+    EXPECT_NEAR(share_of(genes, static_cast<float>(value)), 0.2, 0.012);
 }
 
 ECOTOPE_ON_EACH_DEVICE(Emitters);

@@ -31,7 +31,7 @@ TEST_P(Loop, StartsWithTheGivenSolutionsThenRandomOnes) {
                         device());
   run_to_end(experiment);
   EXPECT_THAT(column(experiment, 0), ElementsAre(10, 13, 23, 33));
-  const auto genes = to_vector<float>(device(), experiment.result().solution());
+  const auto genes = to_vector<float>(device(), experiment.result().solutions->solution());
   EXPECT_THAT(std::vector(genes.begin(), genes.begin() + 10),
               ElementsAre(0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 1, 1, 1));
 }
@@ -43,7 +43,7 @@ TEST_P(Loop, TheRandomStartKeepsToTheEmittersBounds) {
                std::to_string(lower + 2) + "]");
     Experiment experiment(config, device());
     run_to_end(experiment);
-    EXPECT_THAT(to_vector<float>(device(), experiment.result().solution()),
+    EXPECT_THAT(to_vector<float>(device(), experiment.result().solutions->solution()),
                 Each(testing::AllOf(testing::Gt(lower), testing::Lt(lower + 2))));
   }
 }
@@ -128,6 +128,10 @@ TEST(Configs, NameTheKeyAndTheCause) {
       {"algorithm.archive.ranges=[[0,1],[1,1]]", "ranges: each needs two finite ends"},
       {"algorithm.initial_solutions=absent.csv", "there is no file absent.csv"},
       {"stop.target_metric=qdscore", "did you mean \"qd_score\"?"},
+      {"stop.solved=true", "stop.solved: this problem has no goal"},
+      {"stop.convergence=0.1", "stop.convergence: needs an algorithm with a population"},
+      {"problem={\"name\": \"maze\", \"map\": \"hrad\"}",
+       "no file hrad, and the built-in ones are: medium, hard"},
       {"stop", "expected path.to.key=VALUE"}};
   for (const auto& [change, cause] : cases) {
     const char* assignment = change;

@@ -2,7 +2,7 @@
 
 #include "host/files/file.hpp"
 #include "host/files/npy.hpp"
-#include "host/files/solutions.hpp"
+#include "host/files/rows.hpp"
 #include "host/run/checkpoint.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 class Files : public testing::Test {
  protected:
   std::vector<float> load(std::string_view contents, const char* name = "table.csv") const {
-    return load_solutions(folder.write(name, contents), 2);
+    return load_rows(folder.write(name, contents), {"solution", "genes", 2});
   }
 
   TemporaryFolder folder;
@@ -35,7 +35,7 @@ TEST_F(Files, TablesAsPeopleSaveThemGiveTheSameSolutions) {
 
 TEST_F(Files, BadTablesNameTheLine) {
   const std::pair<const char*, const char*> cases[] = {
-      {"", "holds no solutions"},
+      {"", "holds no rows"},
       {"1,2\r\n\r\n3\r\n", "line 3: there are 1 values, but the problem has 2 genes"},
       {"1,2,3\n", "line 1: there are 3 values"},
       {"1,2o\n3,4\n", "line 1: \"2o\" in column 2 is not a number"},

@@ -82,6 +82,8 @@ TEST_P(Nearest, EqualAFullSortOnEveryKindOfCloud) {
     }
     expect_full_sort(Cloud{cloud}, 2, 9000, 17, 17);
   }
+  // More than one launch's worth of points.
+  for (const int k : {3, 20}) expect_full_sort(Cloud::lattice, 1100, 2100, 2, k);
 }
 
 TEST_P(Nearest, TakeAnyNumberOfPointsAndQueries) {

@@ -6,8 +6,8 @@
 #include <random>
 
 #include "host/engine/evaluator.hpp"
+#include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
-#include "host/files/solutions.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace ecotope {
@@ -83,7 +83,7 @@ class Problems : public OnEachDevice {
   void expect_kheperax(const fs::path& config, const fs::path& table) const {
     const Evaluator evaluate(Config::load(config), device());
     const int dim = evaluate.problem().dim();
-    const Evaluations ours = evaluate(load_solutions(table, dim));
+    const Evaluations ours = evaluate(load_solutions(table, evaluate.problem()));
     const CsvFile csv(table);
     std::vector<double> errors;
     double matching = 0;
@@ -127,7 +127,8 @@ TEST_P(Problems, RecordedPathsEndAtTheMeasures) {
   for (const ProblemPart& part : problem_parts()) {
     const Evaluator evaluate = evaluator(fmt::format(R"({{"name": "{}"}})", part.name));
     if (evaluate.problem().path_points == 0) continue;
-    const auto genes = random_genes(33 * evaluate.problem().dim(), 0, 1);
+    auto genes = random_genes(33 * evaluate.problem().dim(), 0, 1);
+    for (float& gene : genes) gene = evaluate.problem().has_categories() ? std::round(gene) : gene;
     const Evaluations recorded = evaluate(genes, true);
     EXPECT_EQ(recorded.objective, evaluate(genes).objective);
     for (size_t row = 0; row < 33; ++row) {

@@ -21,12 +21,17 @@ std::vector<Config> small_configs() {
   std::vector<Config> configs;
   for (const ProblemPart& problem : problem_parts()) {
     for (const AlgorithmPart& algorithm : algorithm_parts()) {
-      configs.push_back(
-          Config::parse(fmt::format(R"({{"problem": {{"name": "{}"}}, "algorithm": {{"name": "{}"}},
-                           "stop": {{"evaluations": 2500}}}})",
-                                    problem.name, algorithm.name),
-                        fmt::format("{} on {}", algorithm.name, problem.name)));
-      if (problem.name == std::string("kheperax")) configs.back().set("problem.steps=20");
+      configs.push_back(Config::parse(
+          fmt::format(
+              R"({{"problem": {{"name": "{}"}}, "algorithm": {{"name": "{}", "emitters": [{{"batch_size": 70}}]}},
+                           "stop": {{"evaluations": 400}}}})",
+              problem.name, algorithm.name),
+          fmt::format("{} on {}", algorithm.name, problem.name)));
+      const std::vector<Declaration> keys = Section().visit(problem.declare);
+      if (std::ranges::count(keys, "steps", &Declaration::key) > 0)
+        configs.back().set("problem.steps=12");
+      if (std::ranges::count(keys, "dim", &Declaration::key) > 0)
+        configs.back().set("problem.dim=13");
     }
   }
   for (const auto& file : fs::directory_iterator("tests/data/awkward"))

@@ -22,10 +22,12 @@ void PopulationBuffer::grow(Memory& memory, int capacity) {
   PopulationBuffer larger(memory, dim_, measure_dim_, count_.runs(), capacity);
   memory.commit();
   larger.count_.upload(counts());
-  larger.genes_.copy_runs_from(genes_);
-  larger.objective_.copy_runs_from(objective_);
-  larger.measures_.copy_runs_from(measures_);
-  larger.index_.copy_runs_from(index_);
+  // While loading, the counts are ahead of the contents.
+  const i64 rows = std::min(std::ranges::max(counts()), capacity_);
+  larger.genes_.copy_runs_from(genes_, rows * stride());
+  larger.objective_.copy_runs_from(objective_, rows);
+  larger.measures_.copy_runs_from(measures_, rows * measure_dim_);
+  larger.index_.copy_runs_from(index_, rows);
   *this = std::move(larger);
 }
 

@@ -75,10 +75,10 @@ class Buffer {
     if (!values.empty()) allocation_->device().upload(data(), values.data(), values.size_bytes());
   }
 
-  /// Each run of `other` to the start of the same run here.
-  void copy_runs_from(const Buffer& other) const {
+  /// The first `count` values of each run.
+  void copy_runs_from(const Buffer& other, i64 count) const {
     allocation_->device().copy_rows(data(), sizeof(T) * per_run_, other.data(),
-                                    sizeof(T) * other.per_run_, runs_);
+                                    sizeof(T) * other.per_run_, sizeof(T) * count, runs_);
   }
 
   std::vector<T> download() const { return download(runs_ * per_run_); }

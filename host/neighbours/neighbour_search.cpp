@@ -5,6 +5,9 @@
 namespace ecotope {
 namespace {
 
+/// 4 MB stay in the last cache of a CPU or a GPU.
+constexpr int cached_floats = 1 << 20;
+
 std::vector<float> padded(std::span<const float> points, int dim) {
   const size_t stride = round_up(dim, 4);
   std::vector<float> rows(points.size() / dim * stride);
@@ -37,7 +40,7 @@ void NeighbourSearch::settle(const PointSet& points) const {
 Neighbours NeighbourSearch::search(const PointSet& points, const Queries& queries) const {
   ArrangeQueries arrange{.given = queries,
                          .out = {queries_.view(), found_.view(), queries.points.count, sizes_.k},
-                         .tiling = {std::min(device_.team_grain(), 256)}};
+                         .tiling = heavy_tiling(device_)};
   if (settled_) arrange.trees[1] = settled_->view();
   if (recent_) {
     PointSet rest = points;
@@ -50,32 +53,45 @@ Neighbours NeighbourSearch::search(const PointSet& points, const Queries& querie
     arrange.trees[0] = recent_->view();
   }
   if (recent_ || settled_) {
-    (recent_ ? *recent_ : *settled_).sort(queries.points, query_order_);
+    if (!queries.unchanged) (recent_ ? *recent_ : *settled_).sort(queries.points, query_order_);
+    arrange.sorted_by = recent_ ? 0 : 1;
+    arrange.sorted_keys = query_order_.sorted_keys.view();
     arrange.sorted_rows = query_order_.sorted_values.view();
   }
   launch(device_, arrange,
          {sizes_.runs, divide_up(round_up(sizes_.queries, max_lanes), arrange.tiling.rows)});
+  const auto launch_for = [&]<int Capacity>() {
+    queries.with_indices ? launch_search<Capacity, true>(points, arrange)
+                         : launch_search<Capacity, false>(points, arrange);
+  };
   if (sizes_.k == 1) {
-    launch_search<1>(points, arrange);
+    launch_search<1, true>(points, arrange);
   } else if (sizes_.k <= 16) {
-    launch_search<16>(points, arrange);
+    launch_for.operator()<16>();
   } else {
-    launch_search<max_neighbours>(points, arrange);
+    launch_for.operator()<max_neighbours>();
   }
   return arrange.out;
 }
 
-template <int Capacity>
+template <int Capacity, bool Indices>
 void NeighbourSearch::launch_search(const PointSet& points, const ArrangeQueries& arranged) const {
   const auto& [first, second] = arranged.trees;
   if (sizes_.dim <= 2) {
-    launch(device_, SearchTrees<2, Capacity>{{first, second}, arranged.out, sizes_.dim},
+    launch(device_, SearchTrees<2, Capacity, Indices>{{first, second}, arranged.out, sizes_.dim},
            query_extent());
   } else if (sizes_.dim <= max_tree_dim) {
-    launch(device_, SearchTrees<max_tree_dim, Capacity>{{first, second}, arranged.out, sizes_.dim},
+    launch(device_,
+           SearchTrees<max_tree_dim, Capacity, Indices>{{first, second}, arranged.out, sizes_.dim},
            query_extent());
   } else {
-    launch(device_, SearchAll<Capacity>{points, arranged.out}, query_extent());
+    const i64 capacity = i64{sizes_.settled} + sizes_.recent;
+    const i64 block = std::max<i64>(cached_floats / points.stride(), 1024);
+    for (i64 begin = 0; begin == 0 || begin < capacity; begin += block) {
+      const auto end = static_cast<int>(std::min(begin + block, capacity));
+      launch(device_, SearchAll<Capacity>{points, arranged.out, static_cast<int>(begin), end},
+             query_extent());
+    }
   }
 }
 

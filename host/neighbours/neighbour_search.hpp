@@ -33,7 +33,7 @@ class NeighbourSearch {
   Extent query_extent() const { return {sizes_.runs, sizes_.queries}; }
 
  private:
-  template <int Capacity>
+  template <int Capacity, bool Indices>
   void launch_search(const PointSet& points, const ArrangeQueries& arranged) const;
 
   Device& device_;

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "kernels/core/team.hpp"
-
 namespace ecotope {
 namespace {
 
@@ -44,41 +42,33 @@ PointTree::PointTree(Memory& memory, int runs, int capacity, int dim)
       nodes_(memory, runs, std::reduce(level_capacities_.begin(), level_capacities_.end())),
       boxes_(memory, runs, nodes_.per_run() * 2 * Tree{code_}.stride()) {}
 
-Extent PointTree::tiles(int runs, i64 items) const {
-  return {runs, static_cast<int>(divide_up<i64>(items, device_.team_grain()))};
-}
-
 void PointTree::build(const PointSet& points) const {
   const Tree tree = view();
-  const Tiling tiling{device_.team_grain()};
-  launch(device_, BoundPoints{tree, points, tiling}, tiles(runs_, capacity_));
+  const Tiling tiling = heavy_tiling(device_);
+  launch(device_, BoundPoints{tree, points, tiling},
+         {runs_, tiling.tiles(divide_up(capacity_, BoundPoints::strand))});
   launch(device_, FitCube{tree, points}, {runs_, 1});
   sort(points, sorter_);
   launch(device_, GatherPoints{tree, points, tiling, sorter_.sorted_values.view()},
-         tiles(runs_, capacity_));
+         {runs_, tiling.tiles(capacity_)});
 
-  // A leaf is heavier work than a point. The small levels at the top share one launch.
-  const int nodes_per_tile = std::min(tiling.rows, team_size);
+  // The small levels at the top share one launch.
   const auto top = static_cast<int>(level_capacities_.size()) - 1;
   int level = 0;
-  for (; level_capacities_[level] > nodes_per_tile; ++level) {
-    launch(device_, GroupLevels{tree, {nodes_per_tile}, level, level},
-           {runs_, divide_up(level_capacities_[level], nodes_per_tile)});
+  for (; level_capacities_[level] > tiling.rows; ++level) {
+    launch(device_, GroupLevels{tree, tiling, level, level},
+           {runs_, tiling.tiles(level_capacities_[level])});
   }
-  launch(device_, GroupLevels{tree, {nodes_per_tile}, level, top}, {runs_, 1});
+  launch(device_, GroupLevels{tree, tiling, level, top}, {runs_, 1});
 }
 
 void PointTree::sort(const PointSet& points, const Sorter& sorter) const {
+  const Tiling tiling = heavy_tiling(device_);
   for (int word = 0; word < code_.words; ++word) {
     launch(device_,
-           WriteMortonKeys{view(),
-                           points,
-                           {device_.team_grain()},
-                           word,
-                           sorter.sorted_values.view(),
-                           sorter.keys.view(),
-                           sorter.values.view()},
-           tiles(sorter.keys.runs(), sorter.keys.per_run()));
+           WriteMortonKeys{view(), points, tiling, word, sorter.sorted_values.view(),
+                           sorter.keys.view(), sorter.values.view()},
+           {sorter.keys.runs(), tiling.tiles(static_cast<int>(sorter.keys.per_run()))});
     sorter.sort(points.count.data, code_.key_bits());
   }
 }

@@ -17,8 +17,6 @@ class PointTree {
   Tree view() const;
 
  private:
-  Extent tiles(int runs, i64 items) const;
-
   Device& device_;
   int runs_, capacity_;
   Buffer<u64> spread_;

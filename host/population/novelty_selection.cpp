@@ -84,7 +84,8 @@ void NoveltySelection::rank(const Batch& batch, const Pool& pool, const Sorter& 
          CountReferences{archive.count, pool.members.count, options_.archive_only,
                          reference_count_.data()},
          runs);
-  const Neighbours neighbours = search_->search(references, {own, true});
+  const Neighbours neighbours = search_->search(
+      references, {.points = own, .among_points = true, .with_indices = local_competition_});
   launch(device,
          ScoreByNovelty{neighbours, archive, pool.members, local_competition_, novelty_.view(),
                         input_of(order)},

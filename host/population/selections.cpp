@@ -62,7 +62,9 @@ class DominatedNovelty final : public ObjectiveSelection {
     space_.embed(pool.members, extent_, points, order.sorted_values.view());
     launch(device_, LimitToFitter{pool.members.count, order.sorted_keys.view(), limits_.view()},
            extent_);
-    const Neighbours fitter = search_.search(points, {points, true, limits_.view()});
+    const Neighbours fitter = search_.search(
+        points,
+        {.points = points, .among_points = true, .limits = limits_.view(), .with_indices = false});
     launch(device_, ScoreByDominatedNovelty{fitter, order.sorted_values.view(), input_of(order)},
            extent_);
     order.sort(pool.members.count);

@@ -107,12 +107,12 @@ class CpuDevice final : public Device {
   void upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
 
-  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t from_stride, size_t bytes,
                  int rows) override {
     pool_.for_each(rows, [=](long begin, long end) {
       for (long row = begin; row < end; ++row) {
         std::memcpy(static_cast<char*>(to) + row * to_stride,
-                    static_cast<const char*>(from) + row * row_bytes, row_bytes);
+                    static_cast<const char*>(from) + row * from_stride, bytes);
       }
     });
   }

@@ -79,11 +79,11 @@ class CudaDevice final : public Device {
   }
 
   /// cudaMemcpy2D would limit a row to 2 GB.
-  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t from_stride, size_t bytes,
                  int rows) override {
     for (int row = 0; row < rows; ++row) {
       check(cudaMemcpyAsync(static_cast<char*>(to) + row * to_stride,
-                            static_cast<const char*>(from) + row * row_bytes, row_bytes,
+                            static_cast<const char*>(from) + row * from_stride, bytes,
                             cudaMemcpyDeviceToDevice, stream()),
             "copy memory");
     }

@@ -13,6 +13,10 @@ struct Queries {
   bool among_points = false;
   /// Null, or for each query the index below which its neighbours must be.
   PerRun<int> limits;
+  /// Without, the only index to rely on is that of a first neighbour at distance zero.
+  bool with_indices = true;
+  /// They are the last search's queries again, so its order still serves.
+  bool unchanged = false;
 };
 
 /// The searched points lie in two trees: a large one that is seldom rebuilt, and one for the rest.
@@ -40,7 +44,7 @@ struct Neighbours {
     return static_cast<int>(to_bits(queries(run, position)[number]));
   }
   ECOTOPE_FN float distance(int run, int position, int rank) const {
-    return found(run, position)[rank];
+    return sqrt(found(run, position)[rank]);
   }
   /// -1 where there are too few points.
   ECOTOPE_FN int index(int run, int position, int rank) const {
@@ -52,7 +56,7 @@ struct Neighbours {
   ECOTOPE_FN float mean_distance(int run, int position) const {
     float sum = 0;
     int rank = 0;
-    for (; rank < k && index(run, position, rank) >= 0; ++rank)
+    for (; rank < k && found(run, position)[rank] < infinity(); ++rank)
       sum += distance(run, position, rank);
     return rank > 0 ? sum / static_cast<float>(rank) : infinity();
   }
@@ -66,6 +70,8 @@ struct ArrangeQueries {
   static constexpr Shape shape = Shape::team;
   Queries given;
   PerRun<int> sorted_rows;  ///< null keeps the given order
+  PerRun<u64> sorted_keys;
+  int sorted_by;  ///< which tree
   Tree trees[tree_count];
   Neighbours out;
   Tiling tiling;
@@ -73,6 +79,7 @@ struct ArrangeQueries {
   template <class Team>
   ECOTOPE_FN void operator()(const Team& team, int run, int tile) const {
     const int size = given.points.size(run);
+    if (tile * tiling.rows >= round_up(size, max_lanes)) return;
     const int first = given.points.begin(run);
     const auto row_at = [&](int i) {
       return sorted_rows.data == nullptr ? first + min(i, size - 1)
@@ -89,22 +96,38 @@ struct ArrangeQueries {
           given.limits.data == nullptr ? infinity() : index_tag(given.limits[run][row - first]);
       for (int axis = 0; axis < given.points.dim; ++axis)
         query[Neighbours::coordinates + axis] = point[axis];
-      for (int which = 0; which < tree_count; ++which) {
-        const Tree& tree = trees[which];
-        if (tree.size(run) == 0) continue;
-        const int home = tree.home(run, point);
-        const int window =
-            max(0, min(home - 2 * out.window_block(), tree.size(run) - 4 * out.window_block()));
-        query[Neighbours::home + which] = from_bits(static_cast<u32>(home));
-        query[Neighbours::window + which] = from_bits(static_cast<u32>(window));
-      }
+    });
+    for (int which = 0; which < tree_count; ++which) {
+      if (trees[which].size(run) > 0) find_homes(team, run, tile, which, row_at);
+    }
+  }
+
+ private:
+  template <class Team, class RowAt>
+  ECOTOPE_FN void find_homes(const Team& team, int run, int tile, int which, RowAt row_at) const {
+    const Tree& tree = trees[which];
+    const int size = given.points.size(run);
+    const auto sorted_key = [&](int i) { return sorted_keys[run][min(i, size - 1)]; };
+    int first = 0, last = tree.size(run) - 1;
+    if (which == sorted_by) {
+      first = tree.home(run, sorted_key(tile * tiling.rows), first, last);
+      last = tree.home(run, sorted_key((tile + 1) * tiling.rows - 1), first, last);
+    }
+    const int block = out.window_block();
+    tiling.for_each(team, tile, round_up(size, max_lanes), [&](int i) {
+      const u64 key =
+          which == sorted_by ? sorted_key(i) : tree.key_of(run, given.points(run, row_at(i)));
+      const int home = tree.home(run, key, first, last);
+      const int window = max(0, min(home - 2 * block, tree.size(run) - 4 * block));
+      out.queries(run, i)[Neighbours::home + which] = from_bits(static_cast<u32>(home));
+      out.queries(run, i)[Neighbours::window + which] = from_bits(static_cast<u32>(window));
     });
   }
 };
 
 /// For at most `Dim` dimensions. Lanes hold queries that are close in Morton order, and walk the
 /// tree together: from their own leaf outwards, into each box that any of them wants.
-template <int Dim, int Capacity>
+template <int Dim, int Capacity, bool Indices>
 struct SearchTrees {
   static constexpr Shape shape = Shape::lanes;
   Tree trees[tree_count];
@@ -126,7 +149,8 @@ struct SearchTrees {
       const BitsOf<Real> window = to_bits(lanes.load(query.at(Neighbours::window + which)));
       bound = min(bound, first_bound(trees[which], run, window, x, limit));
     }
-    NearestList<Real, Capacity> list(out.k, bound, lanes.load(query.at(Neighbours::self)), limit);
+    NearestList<Real, Capacity, Indices> list(out.k, bound, lanes.load(query.at(Neighbours::self)),
+                                              limit);
     for (int which = 0; which < tree_count; ++which) {
       if (trees[which].size(run) == 0) continue;
       const auto home =
@@ -174,7 +198,7 @@ struct SearchTrees {
 
   template <class Real>
   ECOTOPE_FN void walk(const Tree& tree, int run, int leaf, const Real (&x)[Dim],
-                       NearestList<Real, Capacity>& list) const {
+                       NearestList<Real, Capacity, Indices>& list) const {
     const TreeNode* nodes = tree.nodes[run];
     int pending[96];  // up to 7 children on each of 13 levels, for 2^30 points
     int waiting = 0;
@@ -218,7 +242,7 @@ struct SearchTrees {
   /// Rounding is monotonic, so no point in the box has a smaller computed distance.
   template <class Real>
   ECOTOPE_FN MaskOf<Real> wants_box(const float* box, int stride, const Real (&x)[Dim],
-                                    const NearestList<Real, Capacity>& list) const {
+                                    const NearestList<Real, Capacity, Indices>& list) const {
     const auto* least = reinterpret_cast<const Quad*>(box);
     const auto* greatest = reinterpret_cast<const Quad*>(box + stride);
     Real squares = 0.0f;
@@ -232,23 +256,27 @@ struct SearchTrees {
   }
 };
 
-/// For many dimensions: every point, in tiles whose sums stay in registers.
+/// For many dimensions: every point from `begin` to `end`, in tiles whose sums stay in registers.
+/// A launch goes on from the lists that the one before left, so that each can keep to a cache's
+/// worth.
 template <int Capacity>
 struct SearchAll {
   static constexpr Shape shape = Shape::lanes;
   PointSet points;
   Neighbours out;
+  int begin, end;
 
   template <class Real>
   ECOTOPE_FN void operator()(Lanes<Real> lanes, int run, int position) const {
-    if (position >= out.size(run)) return;
+    const int size = min(points.size(run), end);
+    if (position >= out.size(run) || (begin > 0 && begin >= size)) return;
     constexpr int tile = 8;
     const Columns<float> query = out.queries(run, position);
     NearestList<Real, Capacity> list(out.k, infinity(), lanes.load(query.at(Neighbours::self)),
                                      lanes.load(query.at(Neighbours::limit)));
-    const int size = points.size(run);
+    if (begin > 0) list.read(out.found(run, position));
     const int quads = points.stride() / 4;
-    for (int first = 0; first < size; first += tile) {
+    for (int first = begin; first < size; first += tile) {
       Real squares[tile];
       const Quad* rows[tile];
       ECOTOPE_UNROLL

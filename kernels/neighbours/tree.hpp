@@ -40,8 +40,11 @@ struct MortonCode {
     u64 key = 0;
     for (int axis = 0; axis < dim; ++axis) {
       const u32 field = cell(axis) >> (which * bits) & ~0U >> (32 - bits);
-      for (int bit = 0; bit < bits; bit += 8)
-        key |= spread[field >> bit & 0xFF] << (bit * dim + axis);
+      u64 spaced = spread[field & 0xFF];
+      ECOTOPE_UNROLL
+      for (int bit = 8; bit < 32; bit += 8)
+        spaced |= spread[field >> bit & 0xFF] << (bit * dim & 63);
+      key |= spaced << axis;
     }
     return key;
   }
@@ -96,12 +99,15 @@ struct Tree {
   }
   ECOTOPE_FN float* box(int run, int node) const { return boxes[run] + i64{node} * 2 * stride(); }
 
-  /// The first position whose key is not below the point's, but at most the last.
-  ECOTOPE_FN int home(int run, const float* coordinates) const {
-    const u64 key = code.word(code.words - 1, cube[run]->cell_of(coordinates));
-    int first = 0;
-    for (int length = size(run); length > 1; length -= length / 2) {
-      first += keys[run][first + length / 2 - 1] < key ? length / 2 : 0;
+  ECOTOPE_FN u64 key_of(int run, const float* coordinates) const {
+    return code.word(code.words - 1, cube[run]->cell_of(coordinates));
+  }
+
+  /// The first position from `first` on whose key is not below `key`, but at most `last`.
+  ECOTOPE_FN int home(int run, u64 key, int first, int last) const {
+    for (int length = last - first + 1; length > 1; length -= length / 2) {
+      // A mask, because a branch here would be mispredicted half the time.
+      first += length / 2 & -static_cast<int>(keys[run][first + length / 2 - 1] < key);
     }
     return first;
   }
@@ -114,13 +120,13 @@ struct Tree {
 
 struct BoundPoints {
   static constexpr Shape shape = Shape::team;
+  static constexpr int strand = 8;  ///< points for each bid
   Tree tree;
   PointSet points;
   Tiling tiling;
 
   template <class Team>
   ECOTOPE_FN void operator()(const Team& team, int run, int tile) const {
-    constexpr int strand = 8;
     const int size = points.size(run);
     tiling.for_each(team, tile, divide_up(size, strand), [&](int i) {
       const int rows = min(strand, size - i * strand);

@@ -7,6 +7,8 @@ int main() try {
   const ecotope::Summary summary = ecotope::run(config);
   const ecotope::ArchiveData archive = ecotope::load_archive(summary.folder);
   const ecotope::Scores again = ecotope::evaluate(config, archive.solution);
+  const auto nearest = ecotope::nearest_neighbours(archive.measures, archive.measures, 2);
+  if (!nearest.distances.col(0).isZero() || nearest.distances.col(1).minCoeff() <= 0) return 1;
   std::cout << summary.runs[0].digest << '\n';
   return again.objective == archive.objective && again.measures == archive.measures ? 0 : 1;
 } catch (const std::exception& error) {

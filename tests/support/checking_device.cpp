@@ -31,16 +31,11 @@ bool is_poison(std::span<const std::byte> bytes) {
   return std::ranges::count(bytes, poison) == std::ssize(bytes);
 }
 
-struct StepRecording final : Recording {
-  explicit StepRecording(Steps recorded) : steps(std::move(recorded)) {}
+struct Replayer final : Recording {
+  explicit Replayer(std::function<void(int)> how) : repeat(std::move(how)) {}
+  void replay(int times) override { repeat(times); }
 
-  void replay(int times) override {
-    for (int time = 0; time < times; ++time) {
-      for (const auto& step : steps) step();
-    }
-  }
-
-  Steps steps;
+  std::function<void(int)> repeat;
 };
 
 class CheckingDevice final : public Device {
@@ -61,6 +56,7 @@ class CheckingDevice final : public Device {
 
   void* allocate(size_t bytes) override {
     require(!recorded_, "allocation while recording");
+    ++allocations_;
     std::byte* memory = arena_ + used_;
     used_ += round_up(bytes + guard_bytes, guard_bytes);
     require(used_ <= arena_bytes, "out of checked memory");
@@ -77,6 +73,7 @@ class CheckingDevice final : public Device {
       }
       std::fill_n(first, bytes, poison);
     });
+    if (--allocations_ == 0) madvise(arena_, std::exchange(used_, 0), MADV_DONTNEED);
   }
 
   void upload(void* to, const void* from, size_t bytes) override {
@@ -89,10 +86,10 @@ class CheckingDevice final : public Device {
     copy(to, from, bytes);
   }
 
-  void copy_rows(void* to, size_t to_stride, const void* from, size_t row_bytes,
+  void copy_rows(void* to, size_t to_stride, const void* from, size_t from_stride, size_t bytes,
                  int rows) override {
     require(owns(to) && owns(from) && !recorded_, "a copy within the device is out of place");
-    with_access([&] { cpu_->copy_rows(to, to_stride, from, row_bytes, rows); });
+    with_access([&] { cpu_->copy_rows(to, to_stride, from, from_stride, bytes, rows); });
   }
 
   void execute(const Launch& launch) override {
@@ -140,7 +137,13 @@ class CheckingDevice final : public Device {
       throw;
     }
     recorded_ = nullptr;
-    return std::make_unique<StepRecording>(std::move(steps));
+    return std::make_unique<Replayer>([this, steps](int times) {
+      with_access([&] {
+        for (int time = 0; time < times; ++time) {
+          for (const auto& step : steps) step();
+        }
+      });
+    });
   }
 
  private:
@@ -159,7 +162,7 @@ class CheckingDevice final : public Device {
 
   void submit(const std::function<void()>& work) {
     if (!recorded_) return with_access(work);
-    recorded_->emplace_back([this, work] { with_access(work); });
+    recorded_->push_back(work);
   }
 
   /// A word that is the address of mapped memory outside the arena is taken for a host pointer.
@@ -184,6 +187,7 @@ class CheckingDevice final : public Device {
 
   std::byte* arena_;
   size_t used_ = 0;
+  int allocations_ = 0;
   u32 launches_ = 0;
   Steps* recorded_ = nullptr;
   std::unique_ptr<Device> cpu_ = make_cpu_device(1);

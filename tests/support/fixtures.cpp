@@ -55,10 +55,16 @@ void run_to_end(Experiment& experiment, int chunk) {
   while (!experiment.finished()) experiment.advance(chunk);
 }
 
+size_t column_of(const Metrics& metrics, const std::string& name) {
+  const auto found = std::ranges::find(metrics.columns(), name, &Metric::name);
+  if (found == metrics.columns().end()) throw std::out_of_range(name);
+  return found - metrics.columns().begin();
+}
+
 double metric(const Experiment& experiment, const std::string& name, int run) {
-  const std::vector<Metric>& columns = experiment.metrics().columns();
-  const size_t column = std::ranges::find(columns, name, &Metric::name) - columns.begin();
-  return columns.at(column).flip(experiment.metrics().current(run)[column], experiment.problem());
+  const Metrics& metrics = experiment.metrics();
+  const size_t column = column_of(metrics, name);
+  return metrics.columns()[column].flip(metrics.current(run)[column], experiment.problem());
 }
 
 }  // namespace ecotope

@@ -60,6 +60,7 @@ std::vector<T> to_vector(Device& device, const DeviceArray& array) {
 }
 
 void run_to_end(Experiment& experiment, int chunk = Metrics::max_chunk);
+size_t column_of(const Metrics& metrics, const std::string& name);
 double metric(const Experiment& experiment, const std::string& name, int run = 0);
 
 }  // namespace ecotope
