@@ -1,24 +1,16 @@
 """Prints the tables of docs/performance.md. Run it through ./dev bench."""
 
 import argparse
+import importlib
 from pathlib import Path
 
-import map_elites
-import mazes
-import neighbours
-from harness import Ecotope
+from harness import Ecotope, installed
 
+# Each is a function in one of these modules.
 STUDIES = {
-    "speed": map_elites.speed,
-    "cells": map_elites.cells,
-    "memory": map_elites.memory,
-    "startup": map_elites.startup,
-    "quality": map_elites.quality,
-    "knn": neighbours.search,
-    "cvt": neighbours.cvt,
-    "novelty": neighbours.novelty,
-    "deception": mazes.deception,
-    "walls": mazes.walls,
+    **dict.fromkeys(["speed", "cells", "memory", "startup", "quality"], "map_elites"),
+    **dict.fromkeys(["knn", "cvt", "novelty"], "neighbours"),
+    **dict.fromkeys(["deception", "walls"], "mazes"),
 }
 GPU_STUDIES = ["speed", "cells", "knn"]
 
@@ -32,7 +24,11 @@ def main() -> None:
     if unknown := set(arguments.studies) - set(STUDIES):
         parser.error(f"no such study: {', '.join(unknown)}")
     for name in arguments.studies or (GPU_STUDIES if arguments.device == "cuda" else STUDIES):
-        STUDIES[name](Ecotope(arguments.binary, arguments.device))
+        if STUDIES[name] == "neighbours" and not installed("numpy"):
+            print(f"\n{name} is unmeasured: it needs NumPy")
+            continue
+        study = getattr(importlib.import_module(STUDIES[name]), name)
+        study(Ecotope(arguments.binary, arguments.device))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def compare(ecotope: Ecotope, name: str, points: np.ndarray, queries: np.ndarray
     row(name, size, f"{len(queries) / seconds:.3g}", ", ".join(cells))
 
 
-def search(ecotope: Ecotope) -> None:
+def knn(ecotope: Ecotope) -> None:
     header("k-NN", "Points", "Points x queries", "Queries/s", "Ratios")
     random = np.random.default_rng(0)
     gpu = ecotope.device == "cuda"

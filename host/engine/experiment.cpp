@@ -82,6 +82,10 @@ void Experiment::generation() {
   launch(device_, metrics_.closing(batch.runs, rules_, schedule_), {root_.runs, 1});
 }
 
+void Experiment::prepare() {
+  if (algorithm_->prepare(runs_).changed) recording_.reset();
+}
+
 void Experiment::advance(int generations) {
   while (generations > 0 && !finished()) {
     const ChunkPlan plan = algorithm_->prepare(runs_);

@@ -13,6 +13,8 @@ class Experiment {
   Experiment(const Experiment&) = delete;
   Experiment& operator=(const Experiment&) = delete;
 
+  /// Does the set-up that the first `advance` would, such as placing centroids.
+  void prepare();
   /// How the generations are split among calls changes no result.
   void advance(int generations);
   /// True when every run has met one of the device's stop rules.

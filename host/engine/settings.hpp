@@ -33,8 +33,9 @@ struct StopSettings {
 
   void parameters(Parameters& visit) {
     visit("evaluations", evaluations,
-          "Stop after the batch that reaches this many; a million if no other limit is given", 1,
-          max_evaluations);
+          "Stop after the batch that reaches this many; a million without seconds, target or "
+          "stagnation",
+          1, max_evaluations);
     visit("seconds", seconds, "Stop after this much time in the loop, counted across resumes", 0);
     visit("target", target, "Stop when target_metric is this good");
     visit("target_metric", target_metric, "objective (the best one), or a column of metrics.csv");

@@ -9,7 +9,7 @@
 namespace ecotope {
 namespace {
 
-constexpr size_t max_side = 4000;
+constexpr size_t max_side = 2048;
 
 std::string_view without_trailing_space(std::string_view line) {
   return line.substr(0, line.find_last_not_of(" \t") + 1);

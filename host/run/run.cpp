@@ -61,6 +61,7 @@ Summary save(Experiment& experiment, const RunFolder& folder, double seconds) {
 
 Summary drive(Experiment& experiment, const RunFolder& folder, double seconds_before,
               const RunOptions& options) {
+  if (!experiment.finished()) experiment.prepare();
   const Stopwatch loop;
   const double time_limit = experiment.stop().seconds.value_or(no_limit);
   double seconds = seconds_before;

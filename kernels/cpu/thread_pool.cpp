@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <string>
+#include <system_error>
 
 namespace ecotope {
 namespace {
@@ -21,12 +23,18 @@ bool spin_until(Condition condition) {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) : shares_(threads) {
-  for (int thread = 1; thread < threads; ++thread) {
-    helpers_.emplace_back([this, thread] { serve(thread); });
+  try {
+    for (int thread = 1; thread < threads; ++thread)
+      helpers_.emplace_back([this, thread] { serve(thread); });
+  } catch (const std::system_error& error) {
+    dismiss();
+    throw std::system_error(error.code(), "cannot start " + std::to_string(threads) + " threads");
   }
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() { dismiss(); }
+
+void ThreadPool::dismiss() {
   quitting_ = true;
   phase_ += 2;
   phase_.notify_all();

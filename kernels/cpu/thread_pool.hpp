@@ -32,6 +32,7 @@ class ThreadPool {
     long end = 0;
   };
 
+  void dismiss();
   void serve(int thread);
   void work(int thread);
 

@@ -7,6 +7,7 @@
 #include "kernels/core/team.hpp"
 #include "kernels/cuda/bulk.hpp"
 #include "kernels/cuda/check.hpp"
+#include "kernels/cuda/grid.hpp"
 #include "kernels/device.hpp"
 
 namespace ecotope {
@@ -93,19 +94,13 @@ class CudaDevice final : public Device {
     const Extent& extent = launch.extent;
     const bool teams = launch.shape == Shape::team;
     const int threads = teams ? team_size : block_size(extent);
-    int count = extent.count;
-    auto blocks_per_run = static_cast<u32>(teams ? count : divide_up<i64>(count, threads));
+    const auto blocks_per_run =
+        static_cast<u32>(teams ? extent.count : divide_up<i64>(extent.count, threads));
     const i64 blocks = i64{extent.runs} * blocks_per_run;
     if (blocks > INT_MAX) throw std::length_error("a launch has more blocks than CUDA allows");
-    // Static and dynamic shared memory together may pass 48 KB only on request.
-    if (extent.scratch_bytes > 40 * 1024) {
-      check(cudaFuncSetAttribute(launch.entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 extent.scratch_bytes),
-            "reserve shared memory");
-    }
-    void* arguments[] = {const_cast<std::byte*>(launch.kernel.data()), &blocks_per_run, &count};
-    check(cudaLaunchKernel(launch.entry, dim3(blocks), dim3(threads), arguments,
-                           extent.scratch_bytes, stream()),
+    const auto entry = reinterpret_cast<gpu::Entry>(const_cast<void*>(launch.entry));
+    check(entry(launch.kernel.data(), {static_cast<u32>(blocks), blocks_per_run, threads,
+                                       extent.count, extent.scratch_bytes, stream()}),
           "launch a kernel");
   }
 

@@ -3,12 +3,15 @@
 
 #include "kernels/core/math.hpp"
 #include "kernels/cuda/team.cuh"
+#ifndef __CUDACC_RTC__
+#include "kernels/cuda/grid.hpp"
+#endif
 
 namespace ecotope::gpu {
 
 template <class Kernel>
-__global__ __launch_bounds__(team_size, 1) void kernel_main(const __grid_constant__ Kernel kernel,
-                                                            u32 blocks_per_run, int count) {
+__global__ __launch_bounds__(team_size, 1) void run_kernel(const __grid_constant__ Kernel kernel,
+                                                           u32 blocks_per_run, int count) {
   const auto run = static_cast<int>(blockIdx.x / blocks_per_run);
   const u32 block = blockIdx.x % blocks_per_run;
   if constexpr (Kernel::shape == Shape::team) {
@@ -23,5 +26,20 @@ __global__ __launch_bounds__(team_size, 1) void kernel_main(const __grid_constan
     }
   }
 }
+
+#ifndef __CUDACC_RTC__
+template <class Kernel>
+cudaError_t kernel_main(const void* kernel, const Grid& grid) {
+  // Static and dynamic shared memory together may pass 48 KB only on request.
+  if (grid.scratch_bytes > 40 * 1024) {
+    const cudaError_t status = cudaFuncSetAttribute(
+        run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.scratch_bytes);
+    if (status != cudaSuccess) return status;
+  }
+  run_kernel<Kernel><<<grid.blocks, grid.threads, grid.scratch_bytes, grid.stream>>>(
+      *static_cast<const Kernel*>(kernel), grid.blocks_per_run, grid.count);
+  return cudaGetLastError();
+}
+#endif
 
 }  // namespace ecotope::gpu

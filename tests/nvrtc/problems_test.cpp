@@ -16,7 +16,7 @@ TEST_P(Nvrtc, CompilesTheProblemWithoutWarnings) {
   const char* source = "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\n";
   ASSERT_EQ(nvrtcCreateProgram(&program, source, "problem.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
   const std::string kernel =
-      std::string("&ecotope::gpu::kernel_main<ecotope::Evaluate<ecotope::") + GetParam() + ">>";
+      std::string("&ecotope::gpu::run_kernel<ecotope::Evaluate<ecotope::") + GetParam() + ">>";
   nvrtcAddNameExpression(program, kernel.c_str());
   const char* options[] = {"-std=c++20", "-arch=sm_90", "--fmad=false", "-default-device", "-I."};
   const nvrtcResult result = nvrtcCompileProgram(program, std::size(options), options);
