@@ -11,6 +11,7 @@ STUDIES = {
     **dict.fromkeys(["speed", "cells", "memory", "startup", "quality"], "map_elites"),
     **dict.fromkeys(["knn", "cvt", "novelty"], "neighbours"),
     **dict.fromkeys(["deception", "walls"], "mazes"),
+    **dict.fromkeys(["cma", "cma_mae"], "strategies"),
 }
 GPU_STUDIES = ["speed", "cells", "knn"]
 

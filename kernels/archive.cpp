@@ -1,6 +1,7 @@
 #include "kernels/grid.hpp"
 #include "kernels/insertion.hpp"
 #include "kernels/instantiate.hpp"
+#include "kernels/thresholds.hpp"
 #include "kernels/voronoi.hpp"
 
 namespace ecotope {
@@ -12,6 +13,8 @@ ECOTOPE_INSTANTIATE(Insert<InsertionStep::commit>)
 ECOTOPE_INSTANTIATE(Insert<InsertionStep::close>)
 ECOTOPE_INSTANTIATE(Insert<InsertionStep::all>)
 ECOTOPE_INSTANTIATE(IndexElites)
+ECOTOPE_INSTANTIATE(KeyByCell)
+ECOTOPE_INSTANTIATE(RaiseThresholds)
 ECOTOPE_INSTANTIATE(MeasuresAsQueries)
 ECOTOPE_INSTANTIATE(DrawSamples)
 ECOTOPE_INSTANTIATE(ReassignSamples)

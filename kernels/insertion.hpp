@@ -48,8 +48,10 @@ struct Insertion {
   Batch batch;
   Population elites;
   ArchiveTotals* totals;
-  PerRun<double> metrics;
+  PerRun<double> metrics;  ///< null if another archive reports on the run
   double qd_score_offset;
+  double floor;               ///< what an empty cell's first elite must beat
+  PerRun<double> thresholds;  ///< null, or for each slot what replaces its objective as the bar
   int cell_count;
   int tile_rows;
   int tile_count;
@@ -61,7 +63,7 @@ struct Insertion {
   // For each row. A tile keeps its lists at its first row.
   PerRun<int> cells;
   PerRun<AddStatus> status;
-  PerRun<double> value;  ///< the objective, less that of the cell's elite
+  PerRun<double> value;  ///< the objective, less the cell's bar if that is finite
   PerRun<int> contenders;
   PerRun<Move> moves;
 
@@ -128,6 +130,7 @@ struct Insertion {
       if (gain != 0) atomic_add(&totals[run].objective_sum.limbs[limb], gain);
       gain = 0;
     });
+    if (metrics.data == nullptr) return;
     team.once([&] {
       Run& counters = batch.runs[run];
       atomic_max(reinterpret_cast<u64*>(&counters.improved_at),
@@ -138,6 +141,7 @@ struct Insertion {
   ECOTOPE_FN void close(int run) const {
     if (!batch.runs[run].active()) return;
     elites.count[run] += created_before[run][tile_count - 1] + created[run][tile_count - 1];
+    if (metrics.data == nullptr) return;
     const double count = elites.count[run];
     const double sum = totals[run].objective_sum.value();
     const auto none = static_cast<double>(not_a_number());
@@ -153,7 +157,7 @@ struct Insertion {
   /// Writes the row's status and value; true for a contender.
   ECOTOPE_FN bool judge(int run, int row) const {
     if (!batch.valid(run, row)) {
-      atomic_add(&batch.runs[run].invalid, 1);
+      if (metrics.data != nullptr) atomic_add(&batch.runs[run].invalid, 1);
       status[run][row] = AddStatus::not_added;
       value[run][row] = static_cast<double>(not_a_number());
       return false;
@@ -161,10 +165,12 @@ struct Insertion {
     const int slot = slots[run][cells[run][row]] - 1;
     prefetch(&bids_of(run, row));
     const double objective = objective_of(run, row);
-    const double held = elites.objective[run][max(slot, 0)];
-    const AddStatus verdict = slot < 0 ? AddStatus::created : AddStatus{objective > held};
+    const double held =
+        (thresholds.data == nullptr ? elites.objective : thresholds)[run][max(slot, 0)];
+    const double bar = slot < 0 ? floor : held;
+    const AddStatus verdict{objective > bar ? (slot < 0 ? 2 : 1) : 0};
     status[run][row] = verdict;
-    value[run][row] = slot < 0 ? objective : objective - held;
+    value[run][row] = is_finite(bar) ? objective - bar : objective;
     return verdict != AddStatus::not_added;
   }
 

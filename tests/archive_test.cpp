@@ -111,8 +111,8 @@ TEST_P(Archive, EqualsASerialArchive) {
     for (const int size : {0, 1, 31, 33, 257, capacity, 0, capacity}) {
       const auto batch = hostile_batch(random, std::min(size, capacity), measure_dim);
       fed.add(batch);
-      const std::vector<AddStatus> status = fed.archive().status().download();
-      const std::vector<double> value = fed.archive().value().download();
+      const std::vector<AddStatus> status = fed.archive().searched().status().download();
+      const std::vector<double> value = fed.archive().searched().value().download();
       for (size_t i = 0; i < batch.size(); ++i) {
         if (batch[i].valid()) {
           ASSERT_EQ(std::pair(status[i], value[i]), oracle.judge(batch[i]));
@@ -172,6 +172,42 @@ TEST_P(Archive, PlacesTheEndsOfARange) {
            {1, {std::nextafter(1.0f, 0.0f), 0.55e-7f}},
            {1, {0, 1e30f}}});
   EXPECT_THAT(fed.cells(), ElementsAre(0, 99, 95, 59));
+}
+
+TEST_P(Archive, AFloorAloneKeepsTheBest) {
+  Fed fed(device(), R"({"dims": [2], "threshold_min": 0})", 1, 3);
+  fed.add({{10, {0}}, {2, {0}}, {0, {1}}});
+  fed.add({{7, {0}}});
+  EXPECT_THAT(fed.objectives(), ElementsAre(10));
+}
+
+TEST_P(Archive, ThresholdsFollowTheBatchRuleWhileTheResultKeepsTheBest) {
+  std::mt19937 random(5);
+  Fed fed(device(), R"({"dims": [8], "threshold_min": -3, "learning_rate": 0.1})", 1, 257);
+  SerialArchive best;
+  std::vector<double> thresholds(8, -3);
+  for (const int size : {1, 31, 0, 33, 257, 257}) {
+    const auto batch = hostile_batch(random, size, 1);
+    fed.add(batch);
+    const auto value = fed.archive().searched().value().download();
+    const auto status = fed.archive().searched().status().download();
+    std::map<int, std::vector<double>> accepted;
+    for (int i = 0; i < size; ++i) {
+      if (!batch[i].valid()) continue;
+      best.add(batch[i]);
+      const int cell = SerialArchive::cell_of(batch[i]);
+      ASSERT_NEAR(value[i], batch[i].objective - thresholds[cell], 1e-12);
+      ASSERT_EQ(status[i] != AddStatus::not_added, value[i] > 0);
+      if (value[i] > 0) accepted[cell].push_back(batch[i].objective);
+    }
+    for (const auto& [cell, objectives] : accepted) {
+      const auto count = static_cast<double>(objectives.size());
+      const double mean = std::reduce(objectives.begin(), objectives.end()) / count;
+      thresholds[cell] = std::lerp(mean, thresholds[cell], std::pow(0.9, count));
+    }
+    EXPECT_EQ(fed.invalid(), size - std::ranges::count_if(batch, &Candidate::valid));
+    expect_same_contents(fed, best);
+  }
 }
 
 ECOTOPE_ON_EACH_DEVICE(Archive);

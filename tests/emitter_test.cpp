@@ -23,7 +23,7 @@ class Emitters : public OnEachDevice {
     Metrics metrics;
     const Section section(Config::parse(options));
     const auto emitter = choose(emitter_parts(), section)
-                             .make(section, {device(), memory, metrics, problem, 1}, rows);
+                             .make(section, {device(), memory, metrics, problem, 1}, {rows});
     const BatchBuffer batch(memory, problem, 1, rows);
     memory.commit();
     batch.runs.upload(std::vector{ecotope::Run{.seed = 5, .live = rows}});

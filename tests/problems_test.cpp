@@ -112,6 +112,39 @@ TEST_P(Problems, FollowTheirFormulas) {
                  [](auto genes) { return exact_projection(genes, 10); });
 }
 
+TEST_P(Problems, ClassicFunctionsFollowTheirFormulas) {
+  using Term = std::function<double(double, double)>;
+  const auto sum = [](std::span<const float> x, const Term& term, size_t skipped = 0) {
+    double total = 0;
+    for (size_t i = 0; i + skipped < x.size(); ++i) total += term(x[i], x[i + skipped]);
+    return total;
+  };
+  const Term square = [](double x, double /*next*/) { return (x - 1) * (x - 1); };
+  const Term wave = [](double x, double /*next*/) { return std::cos(two_pi * x); };
+  const auto expect = [&](const char* name, double tolerance, auto formula) {
+    expect_formula(name, -1, 2, tolerance, [&](auto x) {
+      return Exact{formula(x, static_cast<double>(x.size())), x[0], x[1]};
+    });
+  };
+  expect("sphere", 1e-4, [&](auto x, double /*n*/) { return sum(x, square); });
+  expect("rastrigin", 1e-3,
+         [&](auto x, double n) { return 10 * n + sum(x, square) - 10 * sum(x, wave); });
+  expect("ackley", 1e-5, [&](auto x, double n) {
+    return 20 + std::numbers::e - 20 * std::exp(-0.2 * std::sqrt(sum(x, square) / n)) -
+           std::exp(sum(x, wave) / n);
+  });
+  expect("rosenbrock", 0.03, [&](auto x, double /*n*/) {
+    return sum(
+        x, [](double a, double b) { return 100 * std::pow(b - a * a, 2) + std::pow(1 - a, 2); }, 1);
+  });
+  // A rotation keeps the trace: a step along each gene in turn adds up to the weights 1, 1e3, 1e6.
+  const auto steps = evaluator(R"({"name": "ellipsoid", "dim": 3, "shift": 0})")(
+                         std::vector<float>{1, 0, 0, 0, 1, 0, 0, 0, 1})
+                         .objective;
+  EXPECT_NEAR(steps[0] + steps[1] + steps[2], 1001001, 2);
+  EXPECT_GT(steps[1], 1e5);
+}
+
 TEST_P(Problems, KheperaxMatchesTheOriginalWithEachOption) {
   for (const char* name : {"pointmaze_250", "snake_250", "standard_100", "standard_60"}) {
     const std::string stem = std::string("tests/data/kheperax/") + name;

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 
+#include "host/engine/evaluator.hpp"
 #include "host/run/checkpoint.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -27,6 +28,13 @@ std::vector<Config> small_configs() {
                            "stop": {{"evaluations": 400}}}})",
               problem.name, algorithm.name),
           fmt::format("{} on {}", algorithm.name, problem.name)));
+      if (algorithm.name == std::string("cma_es")) {
+        configs.back().set(R"(algorithm={"name": "cma_es", "batch_size": 70})");
+        if (Evaluator(configs.back(), *make_cpu_device(1)).problem().has_categories()) {
+          configs.pop_back();
+          continue;
+        }
+      }
       const std::vector<Declaration> keys = Section().visit(problem.declare);
       if (std::ranges::count(keys, "steps", &Declaration::key) > 0)
         configs.back().set("problem.steps=12");

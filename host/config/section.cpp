@@ -145,6 +145,10 @@ bool Parameters::is_text(const char* key) const {
   return section_.document_->given_at(section_.pointer_ + "/" + key).is_string();
 }
 
+bool Parameters::is_number(const char* key) const {
+  return section_.document_->given_at(section_.pointer_ + "/" + key).is_number();
+}
+
 void Parameters::file(const char* key, FileOrName& source, const char* help, const char* names) {
   const Section::Document& document = *section_.document_;
   const std::vector<std::string> list = words_of(names);

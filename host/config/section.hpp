@@ -127,6 +127,7 @@ class Parameters {
   void file(const char* key, FileOrName& source, const char* help, const char* names);
   /// For a parameter that takes either of two types.
   bool is_text(const char* key) const;
+  bool is_number(const char* key) const;
   void operator()(const char* key, InputFile& file, const char* help);
   void operator()(const char* key, Section& section, const char* help);
   /// Left out, it is one section of defaults.

@@ -9,7 +9,7 @@ Breeder::Breeder(const Section& section, const Options& options, const Context& 
   std::vector<Range> reach(context.problem.dim(), Range::empty());
   for (const Section& entry : options.emitters) {
     emitters_.push_back(
-        choose(emitter_parts(), entry, defaults.emitter).make(entry, context, defaults.batch_size));
+        choose(emitter_parts(), entry, defaults.emitter).make(entry, context, defaults.setting));
     batch_size_ += emitters_.back()->batch_size();
     if (batch_size_ > max_batch_size) {
       section.fail("emitters", "their batches add up to over " + std::to_string(max_batch_size));
@@ -22,13 +22,38 @@ Breeder::Breeder(const Section& section, const Options& options, const Context& 
   start_ = std::make_unique<Start>(section, options.start, context, batch_size_, random, reach);
 }
 
-void Breeder::ask(const Batch& batch, const Parents& parents) const {
-  start_->ask(batch);
+Breeder::Breeder(std::unique_ptr<Emitter> emitter, const Context& context)
+    : batch_size_(emitter->batch_size()),
+      start_(std::make_unique<Start>(Section(), Start::Options{}, context, batch_size_, 0,
+                                     emitter->bounds())) {
+  emitters_.push_back(std::move(emitter));
+}
+
+void Breeder::for_each_share(
+    const std::function<void(Emitter&, RowShare, const StartPlan&)>& use) const {
   RowShare rows{0, 0};
   for (const auto& emitter : emitters_) {
     rows = {rows.end, rows.end + emitter->batch_size()};
-    emitter->ask(batch, rows, parents, {.total = start_->evaluations()});
+    use(*emitter, rows, {.total = start_->evaluations()});
   }
+}
+
+void Breeder::ask(const Batch& batch, const Parents& parents) const {
+  start_->ask(batch);
+  for_each_share([&](Emitter& emitter, RowShare rows, const StartPlan& start) {
+    emitter.ask(batch, rows, parents, start);
+  });
+}
+
+void Breeder::tell(const Batch& batch, const Feedback& feedback) const {
+  for_each_share([&](Emitter& emitter, RowShare rows, const StartPlan& start) {
+    emitter.tell(batch, rows, feedback, start);
+  });
+}
+
+void Breeder::state(State& state) const {
+  for (size_t i = 0; i < emitters_.size(); ++i)
+    emitters_[i]->state(state, "emitters/" + std::to_string(i));
 }
 
 }  // namespace ecotope

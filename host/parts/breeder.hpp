@@ -5,7 +5,7 @@
 
 namespace ecotope {
 
-/// The `ask` of an algorithm that has emitters: first the start, then each emitter's share.
+/// An algorithm's emitters, which share each batch after the start.
 class Breeder {
  public:
   struct Options {
@@ -20,18 +20,25 @@ class Breeder {
 
   struct Defaults {
     const char* emitter;
-    int batch_size;
+    EmitterSetting setting;
     int initial_random = 0;  ///< if more than one batch
   };
 
   Breeder(const Section& section, const Options& options, const Context& context,
           Defaults defaults);
 
+  /// One emitter, and no start.
+  Breeder(std::unique_ptr<Emitter> emitter, const Context& context);
+
   int batch_size() const { return batch_size_; }
   bool prepare(std::span<const Run> runs) { return start_->prepare(runs); }
   void ask(const Batch& batch, const Parents& parents) const;
+  void tell(const Batch& batch, const Feedback& feedback) const;
+  void state(State& state) const;
 
  private:
+  void for_each_share(const std::function<void(Emitter&, RowShare, const StartPlan&)>& use) const;
+
   int batch_size_ = 0;
   std::vector<std::unique_ptr<Emitter>> emitters_;
   std::unique_ptr<Start> start_;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "host/engine/algorithm.hpp"
-#include "kernels/insertion.hpp"
+#include "host/parts/cell_store.hpp"
 
 namespace ecotope {
 
@@ -9,12 +8,17 @@ inline constexpr int max_cells = 1 << 30;
 
 struct CellOptions {
   std::vector<Range> ranges;
-  std::optional<double> qd_score_offset;
+  std::optional<double> qd_score_offset, threshold_min;
+  double learning_rate = 1;
 
   void parameters(Parameters& visit) {
     visit("ranges", ranges, "[lower, upper] of each measure; by default the problem's");
     visit("qd_score_offset", qd_score_offset,
           "Subtracted from each objective in the QD-score; by default the problem's");
+    visit("threshold_min", threshold_min, "An empty cell takes only a better objective than this");
+    visit("learning_rate", learning_rate,
+          "Below 1, a cell's threshold moves only this share of the way to each accepted objective",
+          0, 1);
   }
 };
 
@@ -30,10 +34,11 @@ class CellArchive {
   virtual void state(State& state);
   virtual std::optional<DeviceArray> centroids() const { return std::nullopt; }
 
-  const PopulationBuffer& elites() const { return elites_; }
-  /// Of each row of the last batch.
-  const Buffer<AddStatus>& status() const { return status_; }
-  const Buffer<double>& value() const { return value_; }
+  /// What emitters see: the parents, and each row's status and value.
+  const CellStore& searched() const { return stores_.front(); }
+  /// The best of each cell. With thresholds, which let worse solutions in, that takes a second
+  /// store.
+  const PopulationBuffer& elites() const { return stores_.back().elites(); }
 
  protected:
   CellArchive(const Context& context, int batch_size, int cells, const CellOptions& options);
@@ -45,6 +50,8 @@ class CellArchive {
     options.qd_score_offset = problem.qd_score_offset;
     options = section.read(options);
     check_ranges(section, options.ranges, problem);
+    if (options.learning_rate < 1 && !options.threshold_min)
+      section.fail("learning_rate", "needs a threshold_min to start from");
     return options;
   }
   static void require_one_for_each_measure(const Section& section, const char* key, size_t size,
@@ -59,22 +66,9 @@ class CellArchive {
                            const ProblemInfo& problem);
 
   Device& device_;
-  Metrics& metrics_;
-  int first_metric_;
-  double qd_score_offset_;
-  int runs_, batch_size_, cell_count_, tile_rows_, tile_count_;
-  PopulationBuffer elites_;
-  Buffer<ArchiveTotals> totals_;
-  Buffer<int> slots_;
-  Buffer<CellBids> bids_;
+  Extent extent_;
   Buffer<int> cells_;
-  Buffer<AddStatus> status_;
-  Buffer<double> value_;
-  Buffer<int> contenders_;
-  Buffer<Move> moves_;
-  Buffer<InsertionTile> tiles_;
-  Buffer<int> created_, created_before_;
-  Buffer<std::byte> workspace_;
+  std::vector<CellStore> stores_;
 };
 
 /// The last argument is the batch size.

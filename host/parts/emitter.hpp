@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/engine/algorithm.hpp"
-#include "kernels/variation.hpp"
+#include "kernels/cma_update.hpp"
 
 namespace ecotope {
 
@@ -19,10 +19,26 @@ class Emitter {
   /// Fills its rows in the runs that are past their start.
   virtual void ask(const Batch& batch, RowShare rows, const Parents& parents,
                    const StartPlan& start) = 0;
+  virtual void tell(const Batch& /*batch*/, RowShare /*rows*/, const Feedback& /*feedback*/,
+                    const StartPlan& /*start*/) {}
+  virtual void state(State& /*state*/, const std::string& /*prefix*/) {}
+
+ protected:
+  static std::vector<GeneRule> gene_rules(const ProblemInfo& problem,
+                                          const std::vector<double>& sigma,
+                                          const std::vector<Range>& bounds);
+  /// `x0` or else the middle of the random start, padded to whole quads.
+  static std::vector<float> first_parent(const Section& section, const ProblemInfo& problem,
+                                         const OneOrMany<double>& x0,
+                                         const std::vector<Range>& bounds);
 };
 
-/// The last argument is the default batch size.
-using EmitterPart = Part<Emitter, const Context&, int>;
+struct EmitterSetting {
+  int default_batch_size;
+  bool has_cells = false;  ///< an archive will give feedback
+};
+
+using EmitterPart = Part<Emitter, const Context&, EmitterSetting>;
 const std::vector<EmitterPart>& emitter_parts();
 
 }  // namespace ecotope

@@ -4,6 +4,7 @@
 
 #include "host/parts/emitter.hpp"
 #include "host/parts/start.hpp"
+#include "host/strategies/evolution_strategy.hpp"
 
 namespace ecotope {
 namespace {
@@ -126,7 +127,7 @@ class BreedingEmitter final : public Emitter {
   static constexpr const char* name = Kind::name;
   static constexpr const char* help = Kind::help;
 
-  BreedingEmitter(const Section& section, const Context& context, int default_batch_size)
+  BreedingEmitter(const Section& section, const Context& context, EmitterSetting setting)
       : device_(context.device), runs_(context.runs) {
     const ProblemInfo& problem = context.problem;
     if (problem.has_categories() && !Kind::takes_categories) {
@@ -135,30 +136,15 @@ class BreedingEmitter final : public Emitter {
     Kind options;
     options.adapt_to(problem);
     std::vector<Range> bounds;
-    std::tie(options, bounds) = read_options(section, problem, default_batch_size, options);
+    std::tie(options, bounds) = read_options(section, problem, setting.default_batch_size, options);
     batch_size_ = options.batch_size;
     operator_ = options.kernel(problem);
     has_x0_ = !options.x0.values.empty();
 
-    const int dim = problem.dim();
-    const std::vector<double> sigma = section.expand(Kind::sigma_key, options.sigma, dim);
-    const std::vector<double> given =
-        has_x0_ ? section.expand("x0", options.x0, dim) : std::vector<double>();
-    std::vector<GeneRule> rules(dim);
-    std::vector<float> x0(round_up(dim, 4));
-    for (int gene = 0; gene < dim; ++gene) {
-      const int categories = problem.categories[gene];
-      rules[gene] = {finite(sigma[gene]), finite(bounds[gene].lower), finite(bounds[gene].upper),
-                     categories};
-      const Range& start = problem.start[gene];
-      x0[gene] = finite(has_x0_          ? given[gene]
-                        : categories > 0 ? 0
-                                         : (start.lower + start.upper) / 2);
-      if (!problem.allows(gene, x0[gene]))
-        section.fail("x0", "holds a value that is none of its gene's categories");
-    }
-    rules_ = {device_, rules};
-    x0_ = {device_, x0};
+    rules_ = {
+        device_,
+        gene_rules(problem, section.expand(Kind::sigma_key, options.sigma, problem.dim()), bounds)};
+    x0_ = {device_, first_parent(section, problem, options.x0, bounds)};
   }
 
   int batch_size() const override { return batch_size_; }
@@ -200,10 +186,10 @@ class RandomEmitter final : public Emitter {
   static constexpr const char* name = "random";
   static constexpr const char* help = "Draw solutions as the random start does, without parents";
 
-  RandomEmitter(const Section& section, const Context& context, int default_batch_size)
+  RandomEmitter(const Section& section, const Context& context, EmitterSetting setting)
       : device_(context.device), runs_(context.runs) {
     std::tie(options_, bounds_) =
-        read_options(section, context.problem, default_batch_size, options_);
+        read_options(section, context.problem, setting.default_batch_size, options_);
     ranges_ = start_ranges(context, bounds_);
   }
 
@@ -226,11 +212,39 @@ class RandomEmitter final : public Emitter {
 
 }  // namespace
 
+std::vector<GeneRule> Emitter::gene_rules(const ProblemInfo& problem,
+                                          const std::vector<double>& sigma,
+                                          const std::vector<Range>& bounds) {
+  std::vector<GeneRule> rules(problem.dim());
+  for (int gene = 0; gene < problem.dim(); ++gene) {
+    rules[gene] = {finite(sigma[gene]), finite(bounds[gene].lower), finite(bounds[gene].upper),
+                   problem.categories[gene]};
+  }
+  return rules;
+}
+
+std::vector<float> Emitter::first_parent(const Section& section, const ProblemInfo& problem,
+                                         const OneOrMany<double>& x0,
+                                         const std::vector<Range>& bounds) {
+  const std::vector<double> given =
+      x0.values.empty() ? x0.values : section.expand("x0", x0, problem.dim());
+  std::vector<float> genes(round_up(problem.dim(), 4));
+  for (int gene = 0; gene < problem.dim(); ++gene) {
+    const Range start = start_within(problem.start[gene], bounds[gene]);
+    const double middle = problem.categories[gene] > 0 ? 0 : (start.lower + start.upper) / 2;
+    genes[gene] = finite(given.empty() ? middle : given[gene]);
+    if (!problem.allows(gene, genes[gene]))
+      section.fail("x0", "holds a value that is none of its gene's categories");
+  }
+  return genes;
+}
+
 const std::vector<EmitterPart>& emitter_parts() {
   static const std::vector parts{EmitterPart::of<BreedingEmitter<GaussianOptions>>(),
                                  EmitterPart::of<BreedingEmitter<IsoLineOptions>>(),
                                  EmitterPart::of<BreedingEmitter<GeneticOptions>>(),
-                                 EmitterPart::of<RandomEmitter>()};
+                                 EmitterPart::of<RandomEmitter>(),
+                                 EmitterPart::of<EvolutionStrategy>()};
   return parts;
 }
 

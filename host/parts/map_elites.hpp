@@ -31,17 +31,26 @@ class MapElites final : public Algorithm {
     archive_->prepare();
     return {breeder_.prepare(runs)};
   }
-  void ask(const Batch& batch) override { breeder_.ask(batch, {archive_->elites().view()}); }
-  void tell(const Batch& batch) override { archive_->add(batch); }
+  void ask(const Batch& batch) override {
+    breeder_.ask(batch, {archive_->searched().elites().view()});
+  }
+  void tell(const Batch& batch) override {
+    archive_->add(batch);
+    const CellStore& searched = archive_->searched();
+    breeder_.tell(batch, {searched.status().view(), searched.value().view()});
+  }
   SearchResult result() const override {
     return {&archive_->elites(), nullptr, archive_->centroids()};
   }
-  void state(State& state) override { archive_->state(state); }
+  void state(State& state) override {
+    archive_->state(state);
+    breeder_.state(state);
+  }
 
  private:
   MapElites(const Section& section, const Options& options, const Context& context)
       : breeder_(section, options.breeder, context,
-                 {context.problem.has_categories() ? "ga" : "iso_line", 1024}),
+                 {context.problem.has_categories() ? "ga" : "iso_line", {1024, true}}),
         archive_(choose(archive_parts(), options.archive, "grid")
                      .make(options.archive, context, batch_size())) {}
 

@@ -6,17 +6,13 @@
 #include "host/engine/solutions.hpp"
 
 namespace ecotope {
-namespace {
 
-/// The part of `start` within `bounds`. If they do not meet, as wide a range at the nearer bound.
 Range start_within(Range start, Range bounds) {
   const double width = start.upper - start.lower;
   if (start.upper <= bounds.lower) start = {bounds.lower, bounds.lower + width};
   if (start.lower >= bounds.upper) start = {bounds.upper - width, bounds.upper};
   return {std::max(start.lower, bounds.lower), std::min(start.upper, bounds.upper)};
 }
-
-}  // namespace
 
 Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>& bounds) {
   const ProblemInfo& problem = context.problem;

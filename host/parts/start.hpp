@@ -7,6 +7,9 @@
 
 namespace ecotope {
 
+/// The part of `start` within `bounds`. If they do not meet, as wide a range at the nearer bound.
+Range start_within(Range start, Range bounds);
+
 /// Where random solutions lie: the problem's start, within `bounds`.
 Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>& bounds);
 

@@ -5,14 +5,24 @@
 namespace ecotope {
 
 Evolution::Evolution(const Section& section, const Options& options, const Context& context)
+    : Evolution(context,
+                {options.population_size, options.tournament_size,
+                 options.elitism.value_or(options.population_size)},
+                Breeder(section, options.breeder, context,
+                        {options.preset.emitter,
+                         {options.preset.batch_size > 0 ? options.preset.batch_size
+                                                        : options.population_size},
+                         options.population_size}),
+                options.selection, options.preset.selection) {}
+
+Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
+                     const Section& selection, const char* default_selection)
     : device_(context.device),
       runs_(context.runs),
-      population_size_(options.population_size),
-      tournament_size_(options.tournament_size),
-      elitism_(static_cast<int>(
-          std::min<i64>(options.elitism.value_or(population_size_), population_size_))),
-      breeder_(section, options.breeder, context,
-               {options.preset.emitter, population_size_, population_size_}),
+      population_size_(sizes.population_size),
+      tournament_size_(sizes.tournament_size),
+      elitism_(static_cast<int>(std::min<i64>(sizes.elitism, population_size_))),
+      breeder_(std::move(breeder)),
       population_(context.memory, context.problem, runs_, population_size_),
       champion_(context.memory, context.problem, runs_, 1),
       pool_(context.memory, context.problem, runs_,
@@ -24,8 +34,8 @@ Evolution::Evolution(const Section& section, const Options& options, const Conte
                  static_cast<i64>(device_.workspace_bytes({runs_, batch_size()}))),
       order_(context.memory, runs_, pool_.capacity()),
       diversity_(context, population_size_),
-      selection_(choose(selection_parts(), options.selection, options.preset.selection)
-                     .make(options.selection, context, {batch_size(), pool_.capacity()})) {}
+      selection_(choose(selection_parts(), selection, default_selection)
+                     .make(selection, context, {batch_size(), pool_.capacity()})) {}
 
 ChunkPlan Evolution::prepare(std::span<const Run> runs) {
   ChunkPlan plan = selection_->prepare();
@@ -52,6 +62,7 @@ void Evolution::tell(const Batch& batch) {
          KeepBest{pool.members, order_.sorted_values.view(), population, population_size_, tiling},
          {runs_, tiling.tiles(population_size_)});
   diversity_.measure(batch, population, champion_.view());
+  breeder_.tell(batch, {});
 }
 
 SearchResult Evolution::result() const {
@@ -64,6 +75,7 @@ void Evolution::state(State& state) {
   champion_.state(state, "champion");
   diversity_.state(state);
   selection_->state(state);
+  breeder_.state(state);
 }
 
 }  // namespace ecotope

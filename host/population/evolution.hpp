@@ -14,6 +14,7 @@ struct EvolutionPreset {
   const char* emitter;
   int tournament_size;
   std::optional<i64> elitism;  ///< none lets the whole population compete with its children
+  int batch_size = 0;          ///< by default; 0 for the population's size
 };
 
 /// A ranked population. Tournaments pick parents and emitters breed; the children and the best
@@ -48,6 +49,14 @@ class Evolution : public Algorithm {
   void state(State& state) override;
 
  protected:
+  struct Sizes {
+    int population_size;
+    int tournament_size = 1;
+    i64 elitism = 0;
+  };
+
+  Evolution(const Context& context, Sizes sizes, Breeder&& breeder, const Section& selection,
+            const char* default_selection);
   Evolution(const Section& section, const Options& options, const Context& context);
 
  private:

@@ -15,7 +15,8 @@ class KernelProblem final : public Problem {
 
   struct Options {
     Definition definition;
-    int direction = 0;
+    int direction = requires { Definition::minimized; }
+    ? 1 : 0;
 
     void parameters(Parameters& visit) {
       definition.parameters(visit);

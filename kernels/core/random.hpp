@@ -25,7 +25,7 @@ ECOTOPE_FN void philox(Bits (&counter)[4], u64 key) {
 }
 
 /// Separates the streams of one individual. The values are part of every result: only append.
-enum class Purpose : u32 { start, selection, mutation, evaluation, centroids };
+enum class Purpose : u32 { start, selection, mutation, evaluation, centroids, strategy, direction };
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>

@@ -13,10 +13,12 @@ class Nvrtc : public testing::TestWithParam<const char*> {};
 
 TEST_P(Nvrtc, CompilesTheProblemWithoutWarnings) {
   nvrtcProgram program = nullptr;
-  const char* source = "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\n";
+  const char* source =
+      "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\n"
+      "namespace problems = ecotope::problems;\n";
   ASSERT_EQ(nvrtcCreateProgram(&program, source, "problem.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
   const std::string kernel =
-      std::string("&ecotope::gpu::run_kernel<ecotope::Evaluate<ecotope::") + GetParam() + ">>";
+      std::string("&ecotope::gpu::run_kernel<ecotope::Evaluate<") + GetParam() + ">>";
   nvrtcAddNameExpression(program, kernel.c_str());
   const char* options[] = {"-std=c++20", "-arch=sm_90", "--fmad=false", "-default-device", "-I."};
   const nvrtcResult result = nvrtcCompileProgram(program, std::size(options), options);
