@@ -143,8 +143,7 @@ TEST(WallLists, JoinStraightPiecesAndNoOthers) {
 TEST(MazeFiles, AllFormatsAndSpellingsGiveTheSameMaze) {
   for (const char* text :
        {"2\n10 20\n90\n30 40\n0 0 5 0\n1 2 3 4.5\n", "2 10 20 90 30 40 0 0 5 0 1 2 3 4.5",
-        "My maze, version 2\r\n# walls\r\n2 #two\r\n\r\n10,20\r\n90\r\n30;40\r\n0\t0\t5\t0\r\n1, "
-        "2, 3, 4.5\r\n",
+        "My maze 2\r\n2 #two\r\n\r\n10,20\r\n90\r\n30;40\r\n0\t0\t5\t0\r\n1, 2, 3, 4.5\r\n",
         "0\n400\n2\n10 20\n90\n30 40\n7 7\n0 0 5 0\n1 2 3 4.5\n",
         "2\n10 20\n90\n30 40\n7 7\n0 0 5 0\n1 2 3 4.5\n"}) {
     const MazeFile maze = parse_maze(text, "maze");

@@ -119,7 +119,7 @@ class Selections : public OnEachDevice {
       }
       const auto children = static_cast<int>(pool.size());
       std::copy_n(population.begin(),
-                  std::min<int>(population.size(), std::max(elitism, size - children)),
+                  std::min<size_t>(population.size(), std::max(elitism, size - children)),
                   std::back_inserter(pool));
       population = rank(pool, children);
       population.resize(std::min<size_t>(population.size(), size));

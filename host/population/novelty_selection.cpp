@@ -9,8 +9,8 @@ NoveltySelection::NoveltySelection(const Section& section, const Context& contex
                                    NoveltyKind kind)
     : context_(context),
       sizes_(sizes),
-      local_competition_(kind == NoveltyKind::local_competition),
-      space_(context, kind == NoveltyKind::genotype),
+      local_competition_(kind.local_competition),
+      space_(context, kind.of_genes),
       options_(section.read(Options{.novelty_threshold = 0.02 * space_.diagonal()})),
       first_metric_(context.metrics.add({{"archive_size", Metric::Kind::count},
                                          {"novelty_threshold", Metric::Kind::real},

@@ -6,7 +6,12 @@
 
 namespace ecotope {
 
-enum class NoveltyKind { behaviour, genotype, local_competition };
+struct NoveltyKind {
+  const char* name;
+  const char* help;
+  bool of_genes = false;
+  bool local_competition = false;
+};
 
 /// Lehman and Stanley 2011: novelty is the mean distance to the k nearest others, in the pool and
 /// in an archive of children that were novel when they appeared. The archive only grows.

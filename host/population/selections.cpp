@@ -77,14 +77,19 @@ class DominatedNovelty final : public ObjectiveSelection {
   NeighbourSearch search_;
 };
 
-template <NoveltyKind kind>
+constexpr NoveltyKind behaviour_novelty{"novelty", "Prefer a behaviour far from those seen so far"};
+constexpr NoveltyKind genotype_novelty{.name = "genotype_novelty",
+                                       .help = "Prefer genes far from those seen so far",
+                                       .of_genes = true};
+constexpr NoveltyKind local_competition{
+    .name = "local_competition",
+    .help = "Prefer novel behaviour and outdoing one's neighbours, by Pareto fronts",
+    .local_competition = true};
+
+template <const NoveltyKind& kind>
 struct NoveltyOfKind final : NoveltySelection {
-  static constexpr const char* names[] = {"novelty", "genotype_novelty", "local_competition"};
-  static constexpr const char* helps[] = {
-      "Prefer a behaviour far from those seen so far", "Prefer genes far from those seen so far",
-      "Prefer novel behaviour and outdoing one's neighbours, by Pareto fronts"};
-  static constexpr const char* name = names[static_cast<int>(kind)];
-  static constexpr const char* help = helps[static_cast<int>(kind)];
+  static constexpr const char* name = kind.name;
+  static constexpr const char* help = kind.help;
 
   NoveltyOfKind(const Section& section, const Context& context, PoolSizes sizes)
       : NoveltySelection(section, context, sizes, kind) {}
@@ -94,9 +99,9 @@ struct NoveltyOfKind final : NoveltySelection {
 
 const std::vector<SelectionPart>& selection_parts() {
   static const std::vector parts{SelectionPart::of<ObjectiveSelection>(),
-                                 SelectionPart::of<NoveltyOfKind<NoveltyKind::behaviour>>(),
-                                 SelectionPart::of<NoveltyOfKind<NoveltyKind::genotype>>(),
-                                 SelectionPart::of<NoveltyOfKind<NoveltyKind::local_competition>>(),
+                                 SelectionPart::of<NoveltyOfKind<behaviour_novelty>>(),
+                                 SelectionPart::of<NoveltyOfKind<genotype_novelty>>(),
+                                 SelectionPart::of<NoveltyOfKind<local_competition>>(),
                                  SelectionPart::of<DominatedNovelty>()};
   return parts;
 }

@@ -33,8 +33,8 @@ int split_into_buckets(KeyValues from, KeyValues to, int count, int* ends) {
     highest = std::max(highest, from.keys[i]);
   }
   const u64 span = count > 0 ? highest - lowest : 0;
-  const int digit_bits = std::min<int>(std::countr_zero(u32{sort_buckets}),
-                                       std::bit_width(static_cast<u32>(count)) + 1);
+  const auto count_bits = static_cast<int>(std::bit_width(static_cast<u32>(count)));
+  const int digit_bits = std::min(std::countr_zero(u32{sort_buckets}), count_bits + 1);
   const int shift = std::max<int>(0, static_cast<int>(std::bit_width(span)) - digit_bits);
   const int buckets = static_cast<int>(span >> shift) + 1;
 

@@ -124,7 +124,7 @@ class NearestList {
   int k_;
   Real self_, limit_;
   Real distances_[Capacity];
-  Real tags_[Indices ? Capacity : 1];
+  Real tags_[Capacity];  ///< without Indices, only the first
 };
 
 }  // namespace ecotope
