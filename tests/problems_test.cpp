@@ -4,11 +4,13 @@
 #include <complex>
 #include <numbers>
 #include <random>
+#include <set>
 
 #include "host/engine/evaluator.hpp"
 #include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/probes.hpp"
 
 namespace ecotope {
 namespace {
@@ -171,6 +173,26 @@ TEST_P(Problems, RecordedPathsEndAtTheMeasures) {
       EXPECT_EQ(path.back(), recorded.measures[2 * row + 1]) << part.name;
     }
   }
+}
+
+TEST_P(Problems, AnEvaluationKnowsItsSeedItsNumberAndItsOwnStream) {
+  constexpr i64 before = 1'000'000'000'000;
+  Memory memory(device());
+  const BatchBuffer batch(memory, evaluator(R"({"name": "arm"})").problem(), 1, 33);
+  memory.commit();
+  batch.runs.upload(std::vector{ecotope::Run{.seed = 77, .evaluations = before, .live = 31}});
+  launch(device(), Evaluate<Echo>{{}, {.batch = batch.view(), .sign = -1}}, batch.extent);
+
+  const std::vector<double> numbers = batch.objectives.download(33);
+  const std::vector<float> measures = batch.measures.download(33);
+  std::set<float> draws;
+  for (i64 row = 0; row < 31; ++row) {
+    EXPECT_EQ(numbers[row], -static_cast<double>(before + row));
+    EXPECT_EQ(measures[2 * row], 77);
+    draws.insert(measures[2 * row + 1]);
+  }
+  EXPECT_EQ(draws.size(), 31U);
+  EXPECT_EQ(numbers[31], 0);
 }
 
 ECOTOPE_ON_EACH_DEVICE(Problems);

@@ -44,9 +44,12 @@ struct Arguments {
   }
 };
 
-void search(const Arguments& arguments, const std::function<Summary(const RunOptions&)>& start) {
+void stop_gently_on_signals() {
   for (const int signal : {SIGINT, SIGTERM})
     std::signal(signal, [](int caught) { caught_signal = caught; });
+}
+
+void search(const Arguments& arguments, const std::function<Summary(const RunOptions&)>& start) {
   // Past a file size limit, a write then fails as it does on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   Summary summary;
@@ -54,6 +57,7 @@ void search(const Arguments& arguments, const std::function<Summary(const RunOpt
     ProgressBar bar;
     summary = start({arguments.folder, arguments.device_options(),
                      [](const std::string& message) { std::cerr << message << '\n'; },
+                     stop_gently_on_signals,
                      [&](const Progress& progress) {
                        bar.update(progress);
                        return caught_signal == 0;

@@ -61,7 +61,6 @@ Summary save(Experiment& experiment, const RunFolder& folder, double seconds) {
 
 Summary drive(Experiment& experiment, const RunFolder& folder, double seconds_before,
               const RunOptions& options) {
-  if (!experiment.finished()) experiment.prepare();
   const Stopwatch loop;
   const double time_limit = experiment.stop().seconds.value_or(no_limit);
   double seconds = seconds_before;
@@ -98,10 +97,14 @@ Summary drive(Experiment& experiment, const RunFolder& folder, double seconds_be
   return save(experiment, folder, seconds);
 }
 
-void announce(const RunOptions& options, const OpenedDevice& opened, const RunFolder& folder) {
-  if (!options.on_message) return;
-  options.on_message("device: " + opened.explanation);
-  options.on_message("folder: " + folder.path().string());
+void set_up(Experiment& experiment, const RunOptions& options, const OpenedDevice& opened,
+            const RunFolder& folder) {
+  if (!experiment.finished()) experiment.prepare();
+  if (options.on_message) {
+    options.on_message("device: " + opened.explanation);
+    options.on_message("folder: " + folder.path().string());
+  }
+  if (options.on_start) options.on_start();
 }
 
 }  // namespace
@@ -130,8 +133,8 @@ Summary run(const Config& config, const RunOptions& options) {
   RunFolder folder = options.out.empty()
                          ? RunFolder::create_numbered("runs" / config.source().stem())
                          : RunFolder::create(options.out);
+  set_up(experiment, options, opened, folder);
   folder.store(experiment.config());
-  announce(options, opened, folder);
   return drive(experiment, folder, 0, options);
 }
 
@@ -155,7 +158,7 @@ Summary resume(const fs::path& path, const std::vector<std::string>& changes,
     seconds = load_checkpoint(path / file_names::checkpoint, experiment, folder.input_digests());
   }
   if (!changes.empty()) folder.store(experiment.config());
-  announce(options, opened, folder);
+  set_up(experiment, options, opened, folder);
   return drive(experiment, folder, seconds, options);
 }
 

@@ -41,6 +41,8 @@ struct RunOptions {
   fs::path out;
   DeviceOptions device;
   std::function<void(const std::string&)> on_message;
+  /// Called once set-up, which may be long and has nothing to lose, is over.
+  std::function<void()> on_start;
   /// Called about 20 times a second; false ends the loop, with a checkpoint.
   std::function<bool(const Progress&)> on_progress;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/core/atomic.hpp"
-#include "kernels/core/random.hpp"
+#include "kernels/evaluation.hpp"
 
 namespace ecotope {
 
@@ -72,6 +72,19 @@ struct UseTeam {
       sums[run] = sum;
       positive[run][0] = found;
     });
+  }
+};
+
+/// A scalar problem that reports what an evaluation is told.
+struct Echo {
+  static constexpr Shape shape = Shape::item;
+
+  ECOTOPE_FN static void evaluate(Trial<float>& trial) {
+    float uniforms[4];
+    trial.random().uniforms(uniforms);
+    trial.set_objective(static_cast<double>(trial.number()));
+    trial.set_measure(0, static_cast<float>(trial.seed()));
+    trial.set_measure(1, uniforms[0]);
   }
 };
 
