@@ -163,6 +163,8 @@ TEST(MazeFiles, FaultsNameTheirLine) {
       {header + "0 0 5 0\n1 2 3 4\n5 6\n", "line 7: a wall is"},
       {header + "0 0 5 0\n", "line 1: 2 walls are announced, but the numbers up to line 5 make 1"},
       {header + "0 0 5 0\n1 2 3 4\n1 2 3 4\n", "line 1: 2 walls are announced"},
+      {"2\n10,5 20,5\n90\n30 40\n0 0 5 0\n1 2 3 4\n", "line 2: a comma may be a decimal mark"},
+      {"1\n10 1\n90\n30 40\n0 0 5 0\n1 2 3 4\n", "walls are announced"},
       {header + "0 0 5 0\n1 2 3 nan\n", "line 6: nan is outside"},
       {"0\n400\n" + header + "7 7\n0 0 5 0\n", "line 3: 2 walls are announced"},
       {"0\n0.5\n" + header + "7 7\n0 0 5 0\n1 2 3 4\n", "line 2: the steps must be"}};

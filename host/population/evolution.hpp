@@ -32,7 +32,8 @@ class Evolution : public Algorithm {
     void parameters(Parameters& visit) {
       visit("population_size", population_size, "Solutions that live on", 1, max_batch_size);
       visit("tournament_size", tournament_size, "Each parent is the best of this many", 1, 1000);
-      visit("elitism", elitism, "The best parents that compete with the children; null for all", 0,
+      visit("elitism", elitism,
+            "The best parents that compete with the children; all, if the default is null", 0,
             max_batch_size);
       visit("selection", selection, "A selection's name and parameters");
       breeder.parameters(visit);

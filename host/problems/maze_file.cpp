@@ -28,6 +28,21 @@ struct Format {
 };
 constexpr Format format_a{0, 6}, format_b{2, 10}, format_c{0, 8};
 
+/// In "36,5 184" the comma cannot be told from a separator.
+bool mixes_commas_with_other_separators(std::string_view line) {
+  bool bare_comma = false, other = false;
+  constexpr std::string_view separators = ",;| \t";
+  for (size_t at = line.find_first_not_of(separators); at != line.npos;) {
+    const size_t gap = line.find_first_of(separators, at);
+    at = line.find_first_not_of(separators, gap);
+    if (at == line.npos) break;
+    const std::string_view between = line.substr(gap, at - gap);
+    bare_comma |= between == ",";
+    other |= between.find(',') == between.npos;
+  }
+  return bare_comma && other;
+}
+
 class MazeReader {
  public:
   MazeReader(std::string_view text, const fs::path& source) : source_(source) {
@@ -58,6 +73,7 @@ class MazeReader {
   }
 
   void read_line(std::string content, long line) {
+    const bool ambiguous = mixes_commas_with_other_separators(content);
     std::ranges::replace_if(
         content, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
     std::istringstream words(content);
@@ -67,6 +83,9 @@ class MazeReader {
       const bool is_title =
           numbers_.empty() && std::isalpha(static_cast<unsigned char>(word[0])) != 0;
       if (!value && is_title) return;
+      if (ambiguous)
+        fail(line,
+             "a comma may be a decimal mark; write numbers like 36.5, with one kind of separator");
       if (!value) fail(line, fmt::format("\"{}\" is not a number", excerpt(word)));
       if (!(std::abs(*value) <= max_coordinate)) {
         fail(line, fmt::format("{} is outside the limits of ±{}", excerpt(word), max_coordinate));
@@ -97,8 +116,8 @@ class MazeReader {
            "expected a wall count, a start, a heading and a goal");
     }
     if (excess(format_a) == 0) return format_a;
-    if (excess(format_b) == 0) return format_b;
-    // Format A with half a wall too many would pass for C.
+    // Format A with a wall, or half of one, too many could pass for B or C.
+    if (excess(format_b) == 0 && !starts_a_wall_line(format_a.header)) return format_b;
     if (excess(format_c) == 0 && !starts_a_wall_line(format_a.header)) return format_c;
 
     // B begins with a flag and the steps.

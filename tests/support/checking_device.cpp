@@ -171,6 +171,8 @@ class CheckingDevice final : public Device {
     for (size_t at = 0; at + sizeof(void*) <= kernel.size(); at += sizeof(void*)) {
       std::byte* word = nullptr;
       std::memcpy(&word, &kernel[at], sizeof word);
+      // Linux puts heaps and stacks high. Below lies the sanitizers' vast shadow memory.
+      if (reinterpret_cast<uintptr_t>(word) < uintptr_t{1} << 46) continue;
       unsigned char resident = 0;
       require(
           owns(word) || mincore(word - reinterpret_cast<uintptr_t>(word) % page, 1, &resident) != 0,
