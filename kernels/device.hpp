@@ -133,14 +133,19 @@ const void* entry_for(Backend backend) {
   }
 }
 
+/// Leftovers in a struct's padding would look like host pointers to the tests' checking device.
+template <class Struct>
+void clear_padding([[maybe_unused]] Struct& value) {
+#if __has_builtin(__builtin_clear_padding)
+  __builtin_clear_padding(&value);
+#endif
+}
+
 template <class Kernel>
 void launch(Device& device, Kernel kernel, Extent extent) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (extent.runs == 0 || extent.count == 0) return;
-#if __has_builtin(__builtin_clear_padding)
-  // Leftovers in the padding would look like host pointers to the checking device.
-  __builtin_clear_padding(&kernel);
-#endif
+  clear_padding(kernel);
   device.execute(Launch{Kernel::shape, entry_for<Kernel>(device.backend()),
                         std::as_bytes(std::span(&kernel, 1)), extent});
 }

@@ -181,7 +181,8 @@ class CheckingDevice final : public Device {
   }
 
   template <class Operation>
-  void execute_bulk(const Operation& operation, Extent extent, void* workspace) {
+  void execute_bulk(Operation operation, Extent extent, void* workspace) {
+    clear_padding(operation);
     require_no_host_pointer(std::as_bytes(std::span(&operation, 1)));
     require(extent.count == 0 || owns(workspace), "the workspace is not device memory");
     submit([this, operation, extent, workspace] { cpu_->execute(operation, extent, workspace); });
