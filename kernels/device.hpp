@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <span>
@@ -29,6 +31,7 @@ struct Launch {
   Shape shape;
   const void* entry;
   std::span<const std::byte> kernel;
+  std::span<const std::byte> members;  ///< see bytes_without_padding
   Extent extent;
 };
 
@@ -133,21 +136,26 @@ const void* entry_for(Backend backend) {
   }
 }
 
-/// Leftovers in a struct's padding would look like host pointers to the tests' checking device.
+/// Leftovers in a struct's padding would look like host pointers to the tests' checking device. The
+/// copy is for looking at, never for running: some GCC releases clear the wrong bytes after an
+/// array.
 template <class Struct>
-void clear_padding([[maybe_unused]] Struct& value) {
+std::array<std::byte, sizeof(Struct)> bytes_without_padding(Struct value) {
 #if __has_builtin(__builtin_clear_padding)
   __builtin_clear_padding(&value);
 #endif
+  std::array<std::byte, sizeof(Struct)> bytes;
+  std::memcpy(bytes.data(), &value, sizeof value);
+  return bytes;
 }
 
 template <class Kernel>
-void launch(Device& device, Kernel kernel, Extent extent) {
+void launch(Device& device, const Kernel& kernel, Extent extent) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (extent.runs == 0 || extent.count == 0) return;
-  clear_padding(kernel);
   device.execute(Launch{Kernel::shape, entry_for<Kernel>(device.backend()),
-                        std::as_bytes(std::span(&kernel, 1)), extent});
+                        std::as_bytes(std::span(&kernel, 1)), bytes_without_padding(kernel),
+                        extent});
 }
 
 }  // namespace ecotope

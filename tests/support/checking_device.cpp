@@ -99,7 +99,7 @@ class CheckingDevice final : public Device {
     require(launch.kernel.size() <= max_parameter_bytes, "the kernel is too large");
     require(extent.scratch_bytes <= (launch.shape == Shape::team ? max_team_scratch : 0),
             "too much shared memory");
-    require_no_host_pointer(launch.kernel);
+    require_no_host_pointer(launch.members);
     const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.entry));
     submit([this, entry, extent, calls,
             kernel = std::vector(launch.kernel.begin(), launch.kernel.end())] {
@@ -171,19 +171,18 @@ class CheckingDevice final : public Device {
     for (size_t at = 0; at + sizeof(void*) <= kernel.size(); at += sizeof(void*)) {
       std::byte* word = nullptr;
       std::memcpy(&word, &kernel[at], sizeof word);
-      // Linux puts heaps and stacks high. Below lies the sanitizers' vast shadow memory.
-      if (reinterpret_cast<uintptr_t>(word) < uintptr_t{1} << 46) continue;
+      // Linux puts heaps and stacks high. A small lower half is an int beside leftover padding.
+      const auto address = reinterpret_cast<uintptr_t>(word);
+      if (address < uintptr_t{1} << 46 || static_cast<u32>(address) < 1U << 20) continue;
       unsigned char resident = 0;
-      require(
-          owns(word) || mincore(word - reinterpret_cast<uintptr_t>(word) % page, 1, &resident) != 0,
-          "a kernel holds a host pointer");
+      require(owns(word) || mincore(word - address % page, 1, &resident) != 0,
+              "a kernel holds a host pointer");
     }
   }
 
   template <class Operation>
-  void execute_bulk(Operation operation, Extent extent, void* workspace) {
-    clear_padding(operation);
-    require_no_host_pointer(std::as_bytes(std::span(&operation, 1)));
+  void execute_bulk(const Operation& operation, Extent extent, void* workspace) {
+    require_no_host_pointer(bytes_without_padding(operation));
     require(extent.count == 0 || owns(workspace), "the workspace is not device memory");
     submit([this, operation, extent, workspace] { cpu_->execute(operation, extent, workspace); });
   }
