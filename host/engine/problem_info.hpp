@@ -69,6 +69,8 @@ struct ProblemInfo {
     }
     return variance;
   }
+  /// The root-mean-square width of the genes' start.
+  double start_width() const { return std::sqrt(12 * start_variance() / dim()); }
 };
 
 /// What a problem's `setup` function is given, to say all that without the standard library.

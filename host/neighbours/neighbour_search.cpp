@@ -59,7 +59,7 @@ Neighbours NeighbourSearch::search(const PointSet& points, const Queries& querie
     arrange.sorted_rows = query_order_.sorted_values.view();
   }
   launch(device_, arrange,
-         {sizes_.runs, divide_up(round_up(sizes_.queries, max_lanes), arrange.tiling.rows)});
+         {sizes_.runs, arrange.tiling.tiles(round_up(sizes_.queries, max_lanes))});
   const auto launch_for = [&]<int Capacity>() {
     queries.with_indices ? launch_search<Capacity, true>(points, arrange)
                          : launch_search<Capacity, false>(points, arrange);

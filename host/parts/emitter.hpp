@@ -24,6 +24,7 @@ class Emitter {
   virtual void state(State& /*state*/, const std::string& /*prefix*/) {}
 
  protected:
+  static void require_real_genes(const Section& section, const ProblemInfo& problem);
   static std::vector<GeneRule> gene_rules(const ProblemInfo& problem,
                                           const std::vector<double>& sigma,
                                           const std::vector<Range>& bounds);

@@ -99,7 +99,7 @@ struct GeneticOptions : BreedingOptions {
 
   void adapt_to(const ProblemInfo& problem) {
     mutation_rate = 1.0 / problem.dim();
-    sigma.values = {0.1 * std::sqrt(12 * problem.start_variance() / problem.dim())};
+    sigma.values = {0.1 * problem.start_width()};
   }
 
   void parameters(Parameters& visit) {
@@ -130,9 +130,7 @@ class BreedingEmitter final : public Emitter {
   BreedingEmitter(const Section& section, const Context& context, EmitterSetting setting)
       : device_(context.device), runs_(context.runs) {
     const ProblemInfo& problem = context.problem;
-    if (problem.has_categories() && !Kind::takes_categories) {
-      section.fail("name", "this problem's genes are categories, which only the ga emitter varies");
-    }
+    if (!Kind::takes_categories) require_real_genes(section, problem);
     Kind options;
     options.adapt_to(problem);
     std::vector<Range> bounds;
@@ -211,6 +209,11 @@ class RandomEmitter final : public Emitter {
 };
 
 }  // namespace
+
+void Emitter::require_real_genes(const Section& section, const ProblemInfo& problem) {
+  if (!problem.has_categories()) return;
+  section.fail("name", "this problem's genes are categories, which only the ga emitter varies");
+}
 
 std::vector<GeneRule> Emitter::gene_rules(const ProblemInfo& problem,
                                           const std::vector<double>& sigma,

@@ -75,7 +75,6 @@ Summary drive(Experiment& experiment, const RunFolder& folder, double seconds_be
       experiment.advance(generations);
     } catch (const InputError& error) {
       // An archive could not grow. The generations so far are whole.
-      if (experiment.runs()[0].generation == 0) throw;
       save(experiment, folder, seconds);
       throw InputError(folder.path(),
                        std::string("the run is saved, but cannot go on: ") + error.what());

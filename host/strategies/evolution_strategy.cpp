@@ -7,7 +7,7 @@
 namespace ecotope {
 
 StrategyOptions EvolutionStrategy::defaults(const ProblemInfo& problem) {
-  return {.sigma0 = 0.25 * std::sqrt(12 * problem.start_variance() / problem.dim()),
+  return {.sigma0 = 0.25 * problem.start_width(),
           .batch_size = 4 + static_cast<int>(3 * log(static_cast<float>(problem.dim()))),
           .bounds = {problem.bounds}};
 }
@@ -35,8 +35,7 @@ EvolutionStrategy::EvolutionStrategy(const Section& section, const Context& cont
              static_cast<int>(options.restart_every.value_or(0))},
       bounds_(section.expand("bounds", options.bounds, dim_)) {
   const ProblemInfo& problem = context.problem;
-  if (problem.has_categories())
-    section.fail("name", "this problem's genes are categories, which only the ga emitter varies");
+  require_real_genes(section, problem);
   const i64 factor_rows = separable_ ? 1 : dim_;
   const i64 sample_rows = i64{count_} * (lambda_ + 1);
   if (sample_rows > 1 << 22 || std::max(sample_rows, count_ * factor_rows) * padded() > 1 << 30) {
