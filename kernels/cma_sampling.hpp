@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/matrices.hpp"
-#include "kernels/variation.hpp"
+#include "kernels/breeding.hpp"
 
 namespace ecotope {
 

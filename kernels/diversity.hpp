@@ -79,7 +79,7 @@ struct MeasurePopulation {
     if (count > 0) {
       result.obj_max = champion.objective[run][0];
       result.obj_std = sqrt(
-          variance(team, count, result.obj_mean, [&](int i) { return members.objective[run][i]; }));
+          variance(team, count, result.obj_mean, [&](int i) { return members.objective_of(run, i); }));
       const double genes = team.sum(moments.values * moments.dim,
                                     [&](int i) { return column_variance(run, count, i); });
       result.genotype_diversity = sqrt(genes / start_variance);

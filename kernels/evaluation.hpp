@@ -25,6 +25,13 @@ class Trial {
       : data_(data), genes_(data.batch.genes(run, row)), run_(run), row_(row) {}
 
   ECOTOPE_FN Real gene(int i) const { return Lanes<Real>::load(genes_.at(i)); }
+  /// Coevolution gives most rows an opponent. Other algorithms never do.
+  ECOTOPE_FN MaskOf<Real> has_opponent() const {
+    const int last = data_.batch.genes.columns - 1;
+    return (data_.batch.has_opponents ? gene(last) : Real(0.0f)) > 0.0f;
+  }
+  ECOTOPE_FN Real opponent_gene(int i) const { return gene(first_hidden_gene(data_.batch.dim) + i); }
+
   ECOTOPE_FN u64 seed() const { return state().seed; }
   /// Counts the run's evaluations from zero. It is the first lane's; the others follow it.
   ECOTOPE_FN i64 number() const { return state().evaluations + row_; }
@@ -89,6 +96,15 @@ struct Evaluate {
   }
 
   ECOTOPE_FN void operator()(int run, int row) const { (*this)(Lanes<float>{}, run, row); }
+
+  template <class Team>
+  ECOTOPE_FN void operator()(const Team& team, int run, int row) const
+    requires(shape == Shape::team)
+  {
+    if (row >= data.batch.runs[run].rows()) return;
+    Trial<float> trial(data, run, row);
+    problem.evaluate(team, trial);
+  }
 };
 
 }  // namespace ecotope

@@ -134,7 +134,7 @@ struct Insertion {
     team.once([&] {
       Run& counters = batch.runs[run];
       atomic_max(reinterpret_cast<u64*>(&counters.improved_at),
-                 static_cast<u64>(counters.evaluations + counters.live));
+                 static_cast<u64>(counters.evaluations_after_batch()));
     });
   }
 

@@ -163,7 +163,7 @@ struct Admit {
           archive.copy_scores(run, first + k, members, child);
           archive.index[run][first + k] = first + k;
         });
-    team.for_each(added, members.stride / 4, [&](int k, int quad) {
+    team.for_each(added, archive.stride / 4, [&](int k, int quad) {
       archive.quads_of(run, first + k)[quad] = members.quads_of(run, admitted[run][k])[quad];
     });
     team.for_each(added, embedding.dim, [&](int k, int axis) {
@@ -172,7 +172,7 @@ struct Admit {
     const double total = team.sum(children, value_of);
     team.once([&] {
       archive.count[run] = first + added;
-      if (added > 0) runs[run].improved_at = runs[run].evaluations + runs[run].live;
+      if (added > 0) runs[run].improved_at = runs[run].evaluations_after_batch();
       if (adaptive) adapt(admission[run], added);
       *reinterpret_cast<NoveltyMetrics*>(metrics[run]) = {
           static_cast<double>(first + added), admission[run].threshold,
@@ -197,12 +197,7 @@ struct LimitToFitter {
 
   ECOTOPE_FN void operator()(int run, int place) const {
     if (place >= count[run]) return;
-    int last_equal = place;
-    for (int length = count[run] - place; length > 1; length -= length / 2) {
-      if (sorted_keys[run][last_equal + length / 2] == sorted_keys[run][place])
-        last_equal += length / 2;
-    }
-    limits[run][place] = last_equal + 1;
+    limits[run][place] = first_at_least(sorted_keys[run], count[run], sorted_keys[run][place] + 1);
   }
 };
 

@@ -59,7 +59,7 @@ struct CloseGeneration {
   ECOTOPE_FN void operator()(int run, int /*unused*/) const {
     Run& state = runs[run];
     if (!state.active()) return;
-    state.evaluations += state.live;
+    state.evaluations = state.evaluations_after_batch();
     ++state.generation;
     double* current = metrics[run];
     *reinterpret_cast<CounterMetrics*>(current) = {static_cast<double>(state.evaluations),

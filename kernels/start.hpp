@@ -5,13 +5,13 @@
 
 namespace ecotope {
 
-/// The first `total` evaluations of a run are given solutions, then random ones.
+/// The first `total` candidates of a run are given solutions, then random ones.
 struct StartPlan {
   const float* given = nullptr;  ///< row-major
   i64 given_count = 0;
   i64 total = 0;
 
-  ECOTOPE_FN bool covers(const Run& run) const { return run.evaluations < total; }
+  ECOTOPE_FN bool covers(const Run& run) const { return run.candidates() < total; }
 };
 
 /// Sets the size of each run's batch: the last one of the start may be short.
@@ -24,7 +24,7 @@ struct SizeBatch {
   ECOTOPE_FN void operator()(int run, int /*unused*/) const {
     Run& state = runs[run];
     if (!state.active()) return;
-    const i64 left = start.total - state.evaluations;
+    const i64 left = start.total - state.candidates();
     state.live = left > 0 && left < capacity ? static_cast<int>(left) : capacity;
   }
 };
@@ -51,12 +51,12 @@ struct DrawUniform {
     const MaskOf<Real> mine = share.holds<Real>(row);
     const Columns<float> genes = batch.genes(run, row);
     Random<Real> random = state.random<Real>(row, Purpose::start);
-    for (int first = 0; first < batch.genes.columns; first += 4) {
+    for (int first = 0; first < batch.dim; first += 4) {
       Real unit[4];
       random.uniforms(unit);
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) {
-        if (first + i >= batch.genes.columns) break;
+        if (first + i >= batch.dim) break;
         const GeneRange range = ranges[first + i];
         const float width = range.upper - range.lower;
         const Real gene = range.whole
@@ -74,9 +74,9 @@ struct CopyGiven {
   StartPlan start;
 
   ECOTOPE_FN void operator()(int run, int row) const {
-    const i64 number = batch.runs[run].evaluations + row;
+    const i64 number = batch.runs[run].candidates() + row;
     if (row >= batch.runs[run].rows() || number >= start.given_count) return;
-    const int dim = batch.genes.columns;
+    const int dim = batch.dim;
     for (int gene = 0; gene < dim; ++gene)
       batch.genes(run, row)[gene] = start.given[number * dim + gene];
   }

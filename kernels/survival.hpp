@@ -12,6 +12,7 @@ namespace ecotope {
 struct Pool {
   Population members;
   int* children;
+  PerRun<int> rows;  ///< of the children, in the batch
 };
 
 /// The input of a sort that puts the highest score first and, among equals, the earliest.
@@ -24,6 +25,13 @@ struct Ranking {
     members[run][place] = member;
   }
 };
+
+/// The first place in [0, count) whose key is at least `key`.
+ECOTOPE_FN int first_at_least(const u64* sorted_keys, int count, u64 key) {
+  int first = 0;
+  for (; count > 1; count -= count / 2) first += sorted_keys[first + count / 2 - 1] < key ? count / 2 : 0;
+  return first + (count > 0 && sorted_keys[first] < key ? 1 : 0);
+}
 
 struct FlagValid {
   static constexpr Shape shape = Shape::item;
@@ -42,7 +50,6 @@ struct FlagValid {
 struct FillPool {
   static constexpr Shape shape = Shape::team;
   Batch batch;
-  PerRun<int> valid_rows;
   Population parents;
   Pool pool;
   int population_size;
@@ -57,12 +64,12 @@ struct FillPool {
     const Population& to = pool.members;
     tiling.for_each(team, tile, size, to.stride / 4, [&](int member, int quad) {
       to.quads_of(run, member)[quad] = member < children
-                                           ? batch.gene_quad(run, valid_rows[run][member], 4 * quad)
+                                           ? batch.gene_quad(run, pool.rows[run][member], 4 * quad)
                                            : parents.quads_of(run, member - children)[quad];
     });
     tiling.for_each(team, tile, size, [&](int member) {
       if (member < children) {
-        to.copy_scores(run, member, batch, valid_rows[run][member]);
+        to.copy_scores(run, member, batch, pool.rows[run][member]);
       } else {
         to.copy_scores(run, member, parents, member - children);
       }
@@ -71,14 +78,51 @@ struct FillPool {
   }
 };
 
+/// In a stable sort, ties keep the `earlier` order, if there is one.
 struct ScoreByObjective {
   static constexpr Shape shape = Shape::item;
   Population members;
   Ranking ranking;
+  int objective = 0;
+  PerRun<int> earlier;
+
+  ECOTOPE_FN void operator()(int run, int place) const {
+    if (place >= members.count[run]) return;
+    const int member = earlier.data == nullptr ? place : earlier[run][place];
+    ranking.set(run, place, member, members.objective_of(run, member, objective));
+  }
+};
+
+/// The child in row i challenges parent i, and wins a tie. Losers rank last.
+struct ScoreByDuel {
+  static constexpr Shape shape = Shape::item;
+  Batch batch;
+  Pool pool;
+  Ranking ranking;
 
   ECOTOPE_FN void operator()(int run, int member) const {
-    if (member < members.count[run])
-      ranking.set(run, member, member, members.objective[run][member]);
+    const Population& members = pool.members;
+    const int children = pool.children[run];
+    if (member >= members.count[run]) return;
+    const double own = members.objective_of(run, member);
+    bool lost = false;
+    if (member < children) {
+      const int parent = children + pool.rows[run][member];
+      lost = parent < members.count[run] && members.objective_of(run, parent) > own;
+    } else if (const int row = member - children; row < batch.runs[run].rows()) {
+      lost = batch.valid(run, row) && batch.objectives(run, row)[0] >= own;
+    }
+    ranking.set(run, member, member, lost ? -static_cast<double>(infinity()) : own);
+  }
+};
+
+struct DropLosers {
+  static constexpr Shape shape = Shape::item;
+  int* count;
+  PerRun<u64> keys;
+
+  ECOTOPE_FN void operator()(int run, int /*unused*/) const {
+    count[run] = first_at_least(keys[run], count[run], ~ordered_key(-static_cast<double>(infinity())));
   }
 };
 
@@ -121,7 +165,7 @@ struct KeepChampion {
   ECOTOPE_FN void operator()(const Team& team, int run, int /*unused*/) const {
     const Population& members = pool.members;
     const u64 held = champion.count[run] > 0 ? ordered_key(champion.objective[run][0]) : 0;
-    const auto key_of = [&](int child) { return ordered_key(members.objective[run][child]); };
+    const auto key_of = [&](int child) { return ordered_key(members.objective_of(run, child)); };
     Bids& bids = *team.template scratch<Bids>();
     team.once([&] { bids = {held, 0}; });
     team.for_each(pool.children[run],
@@ -131,14 +175,14 @@ struct KeepChampion {
       if (key_of(child) == bids.best_key) atomic_max(&bids.first, ~static_cast<u32>(child));
     });
     const auto best = static_cast<int>(~bids.first);
-    team.for_each(members.stride / 4, [&](int quad) {
+    team.for_each(champion.stride / 4, [&](int quad) {
       champion.quads_of(run, 0)[quad] = members.quads_of(run, best)[quad];
     });
     team.once([&] {
       champion.copy_scores(run, 0, members, best);
       champion.index[run][0] = -1;
       champion.count[run] = 1;
-      runs[run].improved_at = runs[run].evaluations + runs[run].live;
+      runs[run].improved_at = runs[run].evaluations_after_batch();
     });
   }
 };

@@ -2,12 +2,17 @@
 #pragma once
 
 #include "problems/arm.hpp"
+#include "problems/cellular_automaton.hpp"
+#include "problems/fronts.hpp"
 #include "problems/functions.hpp"
 #include "problems/grid_maze.hpp"
 #include "problems/kheperax.hpp"
 #include "problems/maze.hpp"
 #include "problems/onemax.hpp"
 #include "problems/projection.hpp"
+#include "problems/sorting_network.hpp"
+#include "problems/symbolic_regression.hpp"
+#include "problems/vincent.hpp"
 
 #define ECOTOPE_PROBLEMS(X)                  \
   X(problems::Kheperax)                      \
@@ -21,4 +26,12 @@
   X(problems::Classic<problems::Ellipsoid>)  \
   X(problems::Classic<problems::Rosenbrock>) \
   X(problems::Classic<problems::Rastrigin>)  \
-  X(problems::Classic<problems::Ackley>)
+  X(problems::Classic<problems::Ackley>) \
+X(problems::Vincent) \
+X(problems::Zdt<1>) \
+X(problems::Zdt<2>) \
+X(problems::Zdt<3>) \
+X(problems::Dtlz2) \
+X(problems::SymbolicRegression) \
+X(problems::SortingNetwork) \
+X(problems::CellularAutomaton)

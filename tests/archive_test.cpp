@@ -27,10 +27,10 @@ class Fed : public Feeder {
   void add(const std::vector<Candidate>& candidates) { archive_->add(fill(candidates)); }
 
   const CellArchive& archive() const { return *archive_; }
-  auto cells() const { return to_vector<int>(device_, archive_->elites().index()); }
-  auto objectives() const { return to_vector<double>(device_, archive_->elites().objective()); }
-  auto genes() const { return to_vector<float>(device_, archive_->elites().solution()); }
-  auto measures() const { return to_vector<float>(device_, archive_->elites().measures()); }
+  auto cells() const { return archive_->elites().index().values<int>(device_); }
+  auto objectives() const { return archive_->elites().objective().values<double>(device_); }
+  auto genes() const { return archive_->elites().solution().values<float>(device_); }
+  auto measures() const { return archive_->elites().measures().values<float>(device_); }
 
  private:
   Device& device_;

@@ -80,7 +80,7 @@ TEST_P(Cma, BoundsHoldAndADegenerateSearchRestarts) {
     while (!experiment.finished()) {
       experiment.advance(5);
       for (const float gene :
-           to_vector<float>(device(), experiment.result().solutions->solution())) {
+           experiment.result().solutions->solution().values<float>(device())) {
         ASSERT_TRUE(gene <= 0.5 && (gene >= -1 || bounds[1] == 'n')) << bounds;
       }
     }

@@ -31,7 +31,7 @@ TEST_P(Loop, StartsWithTheGivenSolutionsThenRandomOnes) {
                         device());
   run_to_end(experiment);
   EXPECT_THAT(column(experiment, 0), ElementsAre(10, 13, 23, 33));
-  const auto genes = to_vector<float>(device(), experiment.result().solutions->solution());
+  const auto genes = experiment.result().solutions->solution().values<float>(device());
   EXPECT_THAT(std::vector(genes.begin(), genes.begin() + 10),
               ElementsAre(0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 1, 1, 1));
 }
@@ -43,7 +43,7 @@ TEST_P(Loop, TheRandomStartKeepsToTheEmittersBounds) {
                std::to_string(lower + 2) + "]");
     Experiment experiment(config, device());
     run_to_end(experiment);
-    EXPECT_THAT(to_vector<float>(device(), experiment.result().solutions->solution()),
+    EXPECT_THAT(experiment.result().solutions->solution().values<float>(device()),
                 Each(testing::AllOf(testing::Gt(lower), testing::Lt(lower + 2))));
   }
 }

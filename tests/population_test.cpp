@@ -267,17 +267,17 @@ TEST_P(Populations, DiversityEqualsThePairwiseDistances) {
 
     const ProblemInfo& info = experiment.problem();
     const PopulationBuffer& population = *experiment.result().solutions;
-    const auto genes = to_vector<float>(device(), population.solution());
+    const auto genes = population.solution().values<float>(device());
     EXPECT_NEAR(metric(experiment, "genotype_diversity"),
                 std::sqrt(pairwise_variance(genes, info.dim(), info.has_categories()) /
                           info.start_variance()),
                 1e-5);
-    auto measures = to_vector<float>(device(), population.measures());
+    auto measures = population.measures().values<float>(device());
     for (size_t i = 0; i < measures.size(); ++i)
       measures[i] /= static_cast<float>(std::sqrt(info.measure_ranges[i % 2].uniform_variance()));
     EXPECT_NEAR(metric(experiment, "phenotype_diversity"),
                 std::sqrt(pairwise_variance(measures, 2, false) / 2), 1e-5);
-    const auto objectives = to_vector<double>(device(), population.objective());
+    const auto objectives = population.objective().values<double>(device());
     EXPECT_NEAR(metric(experiment, "obj_std"),
                 std::sqrt(pairwise_variance({objectives.begin(), objectives.end()}, 1, false)),
                 1e-5);

@@ -78,14 +78,18 @@ void search(const Arguments& arguments, const std::function<Summary(const RunOpt
 void print_evaluations(const Arguments& arguments) {
   const OpenedDevice opened = open_device(arguments.device_options());
   const Evaluator evaluator(arguments.load_config(), *opened.device);
-  const Evaluations results = evaluator(load_solutions(arguments.solutions, evaluator.problem()));
-  const int measure_dim = evaluator.problem().measure_dim();
+  const ProblemInfo& problem = evaluator.problem();
+  const std::vector<float> solutions = load_solutions(arguments.solutions, problem);
+  const Evaluations results = evaluator(solutions, problem.formula != nullptr);
   CsvWriter csv(std::cout);
-  (csv << std::string("objective")).numbered("measures", measure_dim).end_row();
+  csv.named("objective", problem.objective_dim).numbered("measures", problem.measure_dim());
+  csv.named("formula", problem.formula ? 1 : 0).end_row();
+  auto objective = results.objective.begin();
   auto measure = results.measures.begin();
-  for (const double objective : results.objective) {
-    csv << objective;
-    for (int i = 0; i < measure_dim; ++i) csv << *measure++;
+  for (size_t row = 0; row < solutions.size() / problem.dim(); ++row) {
+    for (int i = 0; i < problem.objective_dim; ++i) csv << *objective++;
+    for (int i = 0; i < problem.measure_dim(); ++i) csv << *measure++;
+    if (problem.formula) csv << results.formulas[row];
     csv.end_row();
   }
 }

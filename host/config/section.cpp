@@ -14,6 +14,7 @@ struct Section::Document {
   Json given = Json::object();
   Json filled = Json::object();
   std::vector<CopiedInput> inputs;
+  std::vector<std::string> texts;
 
   /// Null where the config is silent.
   const Json& given_at(const std::string& pointer) const {
@@ -102,6 +103,10 @@ std::string Section::filled_json() const { return format_json(document_->filled)
 
 const std::vector<CopiedInput>& Section::inputs() const { return document_->inputs; }
 
+std::string Section::text(Text parameter) const {
+  return parameter.index < 0 ? "" : document_->texts[parameter.index];
+}
+
 template <class T>
 void Parameters::operator()(const char* key, T& value, const char* help, double lowest,
                             double highest) {
@@ -128,6 +133,7 @@ ECOTOPE_PARAMETER_TYPE(std::string)
 ECOTOPE_PARAMETER_TYPE(std::optional<i64>)
 ECOTOPE_PARAMETER_TYPE(std::optional<double>)
 ECOTOPE_PARAMETER_TYPE(std::vector<int>)
+ECOTOPE_PARAMETER_TYPE(std::vector<std::string>)
 ECOTOPE_PARAMETER_TYPE(std::vector<Range>)
 ECOTOPE_PARAMETER_TYPE(OneOrMany<double>)
 ECOTOPE_PARAMETER_TYPE(OneOrMany<Range>)
@@ -139,6 +145,24 @@ void Parameters::choice(const char* key, int& index, const char* help, const cha
   declarations_.back().allowed = fmt::format("{}", fmt::join(list, ", "));
   index = static_cast<int>(find_name(section_, key, name, list));
   section_.document_->filled_at(section_.pointer_)[key] = list[index];
+}
+
+void Parameters::flags(const char* key, u32& chosen, const char* help, const char* names) {
+  const std::vector<std::string> list = words_of(names);
+  std::vector<std::string> given;
+  for (size_t i = 0; i < list.size(); ++i) {
+    if ((chosen >> i & 1) != 0) given.push_back(list[i]);
+  }
+  (*this)(key, given, help);
+  declarations_.back().allowed = fmt::format("{}", fmt::join(list, ", "));
+  chosen = 0;
+  for (const std::string& name : given) chosen |= 1U << find_name(section_, key, name, list);
+}
+
+void Parameters::operator()(const char* key, Text& text, const char* help) {
+  std::vector<std::string>& texts = section_.document_->texts;
+  text.index = static_cast<int>(texts.size());
+  (*this)(key, texts.emplace_back(), help);
 }
 
 bool Parameters::is_text(const char* key) const {

@@ -88,6 +88,8 @@ class Section {
   /// Of the whole config, as far as it has been read.
   std::string filled_json() const;
   const std::vector<CopiedInput>& inputs() const;
+  /// Empty if it was not given.
+  std::string text(Text parameter) const;
 
  private:
   friend class Parameters;
@@ -123,6 +125,9 @@ class Parameters {
 
   /// `index` counts into `names`, which are separated by spaces.
   void choice(const char* key, int& index, const char* help, const char* names);
+  /// A list of some of `names`; bit i of `chosen` stands for the i-th.
+  void flags(const char* key, u32& chosen, const char* help, const char* names);
+  void operator()(const char* key, Text& text, const char* help);
   /// One of `names`, or else a file: `source.file` then counts into Section::inputs.
   void file(const char* key, FileOrName& source, const char* help, const char* names);
   /// For a parameter that takes either of two types.

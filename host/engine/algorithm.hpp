@@ -36,6 +36,8 @@ class Algorithm {
 
   /// The most rows that a batch can have.
   virtual int batch_size() const = 0;
+  virtual HiddenGenes hidden_genes() const { return {}; }
+  virtual bool takes_several_objectives() const { return false; }
   /// The host's work before each chunk, such as growing an archive.
   virtual ChunkPlan prepare(std::span<const Run> runs) = 0;
   /// Writes the genes, and each run's `live` count.

@@ -50,17 +50,29 @@ class TiledBuffer {
   Buffer<T> buffer_;
 };
 
+struct HiddenGenes {
+  int count = 0;
+  bool of_opponents = false;
+};
+
 /// A batch, with the counters of its runs and the scratch that its evaluation needs.
 struct BatchBuffer {
-  BatchBuffer(Memory& memory, const ProblemInfo& problem, int run_count, int rows)
-      : runs(memory, run_count),
-        genes(memory, run_count, rows, problem.dim()),
-        objectives(memory, run_count, rows, 1),
+  BatchBuffer(Memory& memory, const ProblemInfo& problem, int run_count, int rows,
+              HiddenGenes hidden = {})
+      : runs(Buffer<Run>::filled(memory, run_count, 1, {})),
+        genes(memory, run_count, rows, gene_columns(problem.dim(), hidden.count)),
+        objectives(memory, run_count, rows, problem.objective_dim),
         measures(memory, run_count, rows, problem.measure_dim()),
         scratch(memory, run_count, rows, problem.scratch),
-        extent{run_count, rows} {}
+        extent{run_count, rows},
+        dim(problem.dim()),
+        has_opponents(hidden.of_opponents) {}
 
-  Batch view() const { return {runs.data(), genes.view(), objectives.view(), measures.view()}; }
+  Batch view() const {
+    return {runs.data(), genes.view(), objectives.view(), measures.view(), dim, has_opponents};
+  }
+
+  void counters(State& state) const;
 
   Buffer<Run> runs;
   TiledBuffer<float> genes;
@@ -68,20 +80,29 @@ struct BatchBuffer {
   TiledBuffer<float> measures;
   TiledBuffer<float> scratch;
   Extent extent;
+  int dim;
+  bool has_opponents;
 };
 
 class PopulationBuffer {
  public:
-  PopulationBuffer(Memory& memory, const ProblemInfo& problem, int runs, int capacity)
-      : PopulationBuffer(memory, problem.dim(), problem.measure_dim(), runs, capacity) {}
+  PopulationBuffer(Memory& memory, const ProblemInfo& problem, int runs, int capacity,
+                   int hidden_genes = 0)
+      : PopulationBuffer(memory,
+                         {problem.dim(), gene_columns(problem.dim(), hidden_genes),
+                          problem.objective_dim, problem.measure_dim()},
+                         runs, capacity) {}
 
   Population view() const;
   std::vector<int> counts() const { return count_.download(); }
 
-  DeviceArray solution() const { return DeviceArray::of(genes_, counts(), dim_, stride()); }
-  DeviceArray objective() const { return DeviceArray::of(objective_, counts()); }
+  DeviceArray solution() const { return DeviceArray::of(genes_, counts(), widths_.dim, stride()); }
+  DeviceArray objective() const {
+    const int width = widths_.objectives;
+    return DeviceArray::of(objective_, counts(), width > 1 ? width : 0, width);
+  }
   DeviceArray measures() const {
-    return DeviceArray::of(measures_, counts(), measure_dim_, measure_dim_);
+    return DeviceArray::table(measures_, counts(), widths_.measures);
   }
   DeviceArray index() const { return DeviceArray::of(index_, counts()); }
 
@@ -92,15 +113,24 @@ class PopulationBuffer {
   void state(State& state, const std::string& name, Memory* memory = nullptr);
 
  private:
-  PopulationBuffer(Memory& memory, int dim, int measure_dim, int runs, int capacity);
-  int stride() const { return round_up(dim_, 4); }
+  struct Widths {
+    int dim, genes, objectives, measures;
+  };
 
-  int capacity_, dim_, measure_dim_;
+  PopulationBuffer(Memory& memory, Widths widths, int runs, int capacity);
+  int stride() const { return round_up(widths_.genes, 4); }
+
+  int capacity_;
+  Widths widths_;
   Buffer<int> count_;
   Buffer<float> genes_;
   Buffer<double> objective_;
   Buffer<float> measures_;
   Buffer<int> index_;
 };
+
+/// Breeding walks through trees, so loaded ones must be whole.
+void require_trees(State& state, Device& device, const PopulationBuffer& population,
+                   const ProblemInfo& problem);
 
 }  // namespace ecotope

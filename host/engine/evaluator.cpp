@@ -44,6 +44,8 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
       results.paths.emplace_back(row + 1, row + 1 + static_cast<int>(*row));
     }
   }
+  for (size_t row = 0; problem().formula && row < results.paths.size(); ++row)
+    results.formulas.push_back(problem().formula(solutions.subspan(row * dim, dim), results.paths[row]));
   return results;
 }
 

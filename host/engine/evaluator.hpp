@@ -9,19 +9,22 @@ struct Evaluations {
   std::vector<double> objective;
   std::vector<float> measures;
   std::vector<std::vector<float>> paths;  ///< x, y, x, y, ...; only if asked for
+  std::vector<std::string> formulas;      ///< with the paths, if the problem has them
 };
 
 /// Evaluates given solutions with a config's problem, outside any search.
 class Evaluator {
  public:
   Evaluator(const Config& config, Device& device);
+  Evaluator(std::shared_ptr<Problem> problem, Device& device, u64 seed)
+      : device_(device), problem_(std::move(problem)), seed_(seed) {}
 
   const ProblemInfo& problem() const { return problem_->info(); }
   Evaluations operator()(std::span<const float> solutions, bool record_paths = false) const;
 
  private:
   Device& device_;
-  std::unique_ptr<Problem> problem_;
+  std::shared_ptr<Problem> problem_;
   u64 seed_;
 };
 

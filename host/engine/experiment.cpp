@@ -30,8 +30,11 @@ Experiment::Experiment(const Config& config, Device& device)
       algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
                      .make(root_.algorithm, {device, memory_, metrics_, problem(), root_.runs})),
       rules_(stop_rules()),
-      batch_(memory_, problem(), root_.runs, algorithm_->batch_size()),
+      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes()),
       runs_(root_.runs) {
+  if (problem().objective_dim > 1 && !algorithm_->takes_several_objectives()) {
+    root_.algorithm.fail("name", "this problem has several objectives; use nsga2 or viability_evolution");
+  }
   metrics_.allocate(memory_, root_.runs);
   try {
     memory_.commit();
@@ -101,27 +104,14 @@ void Experiment::advance(int generations) {
 bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }
 
 void Experiment::state(State& state) {
-  const Buffer<Run>& runs = batch_.runs;
-  state("runs/generation", DeviceArray::member<i64>(runs, offsetof(Run, generation)));
-  state("runs/evaluations", DeviceArray::member<i64>(runs, offsetof(Run, evaluations)));
-  state("runs/invalid", DeviceArray::member<i64>(runs, offsetof(Run, invalid)));
-  state("runs/improved_at", DeviceArray::member<i64>(runs, offsetof(Run, improved_at)));
-  state("runs/solved_at", DeviceArray::member<i64>(runs, offsetof(Run, solved_at)));
-  state("runs/live", DeviceArray::member<int>(runs, offsetof(Run, live)));
+  batch_.counters(state);
   algorithm_->state(state);
   if (!state.loading()) return;
-
-  runs_ = runs.download();
-  for (int run = 0; run < root_.runs; ++run) {
-    Run& loaded = runs_[run];
-    const auto [least, most] = std::minmax({loaded.generation, loaded.evaluations, loaded.invalid,
-                                            loaded.improved_at, i64{loaded.live}});
-    state.require(least >= 0 && most < i64{1} << 62 && loaded.live <= batch_.extent.count,
-                  "a run's counters are out of range");
-    // The rules may have changed since the checkpoint.
-    loaded.stop = rules_.verdict(loaded, metrics_.current(run).data());
-  }
-  runs.upload(runs_);
+  runs_ = batch_.runs.download();
+  // The rules may have changed since the checkpoint.
+  for (int run = 0; run < root_.runs; ++run)
+    runs_[run].stop = rules_.verdict(runs_[run], metrics_.current(run).data());
+  batch_.runs.upload(runs_);
 }
 
 std::vector<std::string> Experiment::digests() {

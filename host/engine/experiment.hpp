@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/engine/algorithm.hpp"
-#include "host/engine/problem.hpp"
+#include "host/engine/evaluator.hpp"
 #include "host/engine/settings.hpp"
 
 namespace ecotope {
@@ -29,6 +29,7 @@ class Experiment {
   const StopSettings& stop() const { return stop_; }
   double checkpoint_seconds() const { return checkpoint_.seconds; }
   const ProblemInfo& problem() const { return problem_->info(); }
+  Evaluator evaluator() const { return {problem_, device_, root_.seed}; }
   SearchResult result() const { return algorithm_->result(); }
   const std::vector<Run>& runs() const { return runs_; }
   Metrics& metrics() { return metrics_; }
@@ -46,7 +47,7 @@ class Experiment {
   LogSchedule schedule_;
   Memory memory_;
   Metrics metrics_;
-  std::unique_ptr<Problem> problem_;
+  std::shared_ptr<Problem> problem_;
   std::unique_ptr<Algorithm> algorithm_;
   StopRules rules_;
   BatchBuffer batch_;

@@ -14,7 +14,13 @@ Allocation::~Allocation() {
 }
 
 void Allocation::allocate() {
-  if (bytes_ > 0) data_ = device_.allocate(static_cast<size_t>(bytes_));
+  const auto bytes = static_cast<size_t>(bytes_);
+  if (bytes == 0) return;
+  data_ = device_.allocate(bytes);
+  if (pattern_.empty()) return;
+  std::vector<std::byte> contents(bytes);
+  for (size_t i = 0; i < bytes; ++i) contents[i] = pattern_[i % pattern_.size()];
+  device_.upload(data_, contents.data(), bytes);
 }
 
 void* Allocation::data() const {

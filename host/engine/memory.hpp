@@ -21,12 +21,15 @@ class Allocation {
   /// A double, because a refused size may be past any integer.
   double bytes() const { return bytes_; }
   void allocate();
+  /// It then starts as copies of these bytes, not as zeros.
+  void fill_with(std::span<const std::byte> pattern) { pattern_.assign(pattern.begin(), pattern.end()); }
   void* data() const;
 
  private:
   Device& device_;
   double bytes_;
   void* data_ = nullptr;
+  std::vector<std::byte> pattern_;
 };
 
 class Memory {
@@ -54,6 +57,12 @@ class Buffer {
       : allocation_(memory.declare(1.0 * sizeof(T) * runs * static_cast<double>(per_run))),
         runs_(runs),
         per_run_(per_run) {}
+
+  static Buffer filled(Memory& memory, int runs, i64 per_run, T value) {
+    Buffer buffer(memory, runs, per_run);
+    buffer.allocation_->fill_with(std::as_bytes(std::span(&value, 1)));
+    return buffer;
+  }
 
   /// A read-only table that all runs share, usable at once.
   Buffer(Device& device, const std::vector<T>& values)

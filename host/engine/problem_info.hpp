@@ -3,10 +3,12 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "host/config/section.hpp"
+#include "kernels/core/tree.hpp"
 
 namespace ecotope {
 
@@ -26,37 +28,20 @@ inline std::array<Range, 2> extent_of(const std::vector<Segment>& segments) {
   return extent;
 }
 
-/// What the driver and the report know of a problem.
-struct ProblemInfo {
+struct Genes {
   // Of each gene.
   std::vector<Range> bounds;
   std::vector<Range> start;     ///< in a random solution
   std::vector<int> categories;  ///< 0 for a real gene; else it is a whole number below this
-
-  // Of each measure.
-  std::vector<std::string> measure_names;
-  std::vector<Range> measure_ranges;
-  std::vector<int> measure_values;  ///< how many it can take, or 0
-
-  double qd_score_offset = 0;
-  std::optional<double> solved_objective;
-  /// 1 to maximise, -1 to minimise. It turns users' objectives into the core's, and back.
-  double sign = 1;
-  int scratch = 0;      ///< floats for each evaluation
-  int path_points = 0;  ///< the most that an evaluation records
-
-  // In the plane of the measures.
-  std::vector<Segment> walls;
-  std::vector<std::pair<std::string, Point>> landmarks;
+  /// If set, the genes are a tree's tokens, and all its constants count as one category.
+  std::optional<TreeGrammar> tree;
 
   int dim() const { return static_cast<int>(bounds.size()); }
-  int measure_dim() const { return static_cast<int>(measure_ranges.size()); }
-
   bool has_categories() const { return std::ranges::max(categories) > 0; }
 
   bool allows(int gene, float value) const {
     if (categories[gene] == 0) return std::isfinite(value);
-    return value >= 0 && value < static_cast<float>(categories[gene]) && value == std::floor(value);
+    return value >= 0 && value <= bounds[gene].upper && value == std::floor(value);
   }
 
   /// Summed over the genes of a random solution; a category counts as a 0-or-1 column for each
@@ -71,6 +56,43 @@ struct ProblemInfo {
   }
   /// The root-mean-square width of the genes' start.
   double start_width() const { return std::sqrt(12 * start_variance() / dim()); }
+
+  void add(i64 count, Range gene_bounds, Range gene_start, int gene_categories) {
+    bounds.insert(bounds.end(), count, gene_bounds);
+    start.insert(start.end(), count, gene_start);
+    categories.insert(categories.end(), count, gene_categories);
+  }
+  void add_categories(i64 count, int values) {
+    add(count, {0, values - 1.0}, {0, values - 1.0}, values);
+  }
+};
+
+/// What the driver and the report know of a problem.
+struct ProblemInfo : Genes {
+  Genes opponent;  ///< none, unless the problem is a game
+
+  // Of each measure.
+  std::vector<std::string> measure_names;
+  std::vector<Range> measure_ranges;
+  std::vector<int> measure_values;  ///< how many it can take, or 0
+
+  int objective_dim = 1;
+  std::vector<double> reference_point;  ///< of the hypervolume
+  double qd_score_offset = 0;
+  std::optional<double> solved_objective;
+  /// 1 to maximise, -1 to minimise. It turns users' objectives into the core's, and back.
+  double sign = 1;
+  int scratch = 0;       ///< floats for each evaluation
+  int team_scratch = 0;  ///< bytes
+  int path_points = 0;   ///< the most that an evaluation records
+  /// If set, a solution as text, from its genes and what it recorded.
+  std::function<std::string(std::span<const float>, std::span<const float>)> formula;
+
+  // In the plane of the measures.
+  std::vector<Segment> walls;
+  std::vector<std::pair<std::string, Point>> landmarks;
+
+  int measure_dim() const { return static_cast<int>(measure_ranges.size()); }
 };
 
 /// What a problem's `setup` function is given, to say all that without the standard library.
@@ -79,14 +101,30 @@ class ProblemSetup {
   explicit ProblemSetup(ProblemInfo& info) : info_(info) {}
 
   /// Adds unbounded genes that start in the given range.
-  void genes(i64 count, double lower, double upper) { add(count, {}, {lower, upper}, 0); }
+  void genes(i64 count, double lower, double upper) { info_.add(count, {}, {lower, upper}, 0); }
   void bounded_genes(i64 count, double lower, double upper) {
-    add(count, {lower, upper}, {lower, upper}, 0);
+    info_.add(count, {lower, upper}, {lower, upper}, 0);
   }
   /// Two categories make a bit.
-  void categorical_genes(i64 count, int categories) {
-    const Range range{0, categories - 1.0};
-    add(count, range, range, categories);
+  void categorical_genes(i64 count, int categories) { info_.add_categories(count, categories); }
+  /// In place of any other genes: a tree of at most `max_size` nodes.
+  void tree_genes(int max_size, TreeGrammar grammar) {
+    const Range tokens{0, grammar.tokens() - 1.0};
+    info_.add(max_size, tokens, tokens, grammar.first_constant() + 1);
+    info_.tree = grammar;
+  }
+  /// These two make the problem a game, for coevolution.
+  void opponent_genes(i64 count, double lower, double upper) {
+    info_.opponent.add(count, {lower, upper}, {lower, upper}, 0);
+  }
+  void categorical_opponent_genes(i64 count, int categories) {
+    info_.opponent.add_categories(count, categories);
+  }
+
+  /// The hypervolume counts from `reference` in each.
+  void objectives(int count, double reference) {
+    info_.objective_dim = count;
+    info_.reference_point.assign(count, reference);
   }
 
   /// A measure with few `values` gets a grid cell for each.
@@ -102,6 +140,7 @@ class ProblemSetup {
     if (info_.sign > 0) info_.solved_objective = objective;
   }
   void scratch(i64 floats) { info_.scratch = static_cast<int>(floats); }
+  void team_scratch(i64 bytes) { info_.team_scratch = static_cast<int>(bytes); }
   void path_points(int count) { info_.path_points = count; }
   void wall(double x1, double y1, double x2, double y2) {
     info_.walls.push_back({{x1, y1}, {x2, y2}});
@@ -111,12 +150,6 @@ class ProblemSetup {
   ProblemInfo& info() const { return info_; }
 
  private:
-  void add(i64 count, Range bounds, Range start, int categories) {
-    info_.bounds.insert(info_.bounds.end(), count, bounds);
-    info_.start.insert(info_.start.end(), count, start);
-    info_.categories.insert(info_.categories.end(), count, categories);
-  }
-
   ProblemInfo& info_;
 };
 

@@ -13,11 +13,12 @@ namespace {
 
 constexpr size_t block_bytes = 1 << 19;
 
-size_t row_bytes(const DeviceArray& array) { return array.dtype.bytes * std::max(array.width, 1); }
+size_t row_bytes(const DeviceArray& array) { return array.dtype.bytes * array.width; }
 
 /// Calls `move(run, rows on the device, their number, a host block that can hold them)`.
 template <class Move>
 void for_each_block(const DeviceArray& array, Move move) {
+  if (array.width == 0) return;
   const size_t block_rows = std::max<size_t>(1, block_bytes / array.row_stride);
   std::vector<std::byte> block;
   for (int run = 0; run < std::ssize(array.rows); ++run) {
@@ -60,7 +61,7 @@ struct Digester final : State {
 
 NpyHeader DeviceArray::header() const {
   NpyHeader header{dtype, {std::reduce(rows.begin(), rows.end(), i64{0})}};
-  if (width > 0) header.shape.push_back(width);
+  if (!flat) header.shape.push_back(width);
   return header;
 }
 

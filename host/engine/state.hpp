@@ -13,8 +13,9 @@ struct DeviceArray {
   Dtype dtype;
   std::byte* data;
   size_t run_stride, row_stride;  ///< in bytes
-  int width;                      ///< zero for rows of one plain value
+  int width;                      ///< values in a row
   std::vector<int> rows;          ///< of each run
+  bool flat = true;               ///< each row is one plain value
 
   template <class T>
   static DeviceArray of(const Buffer<T>& buffer, std::vector<int> rows, int width = 0,
@@ -23,8 +24,24 @@ struct DeviceArray {
             reinterpret_cast<std::byte*>(buffer.data()),
             sizeof(T) * buffer.per_run(),
             sizeof(T) * stride,
-            width,
-            std::move(rows)};
+            std::max(width, 1),
+            std::move(rows),
+            width == 0};
+  }
+
+  /// Rows without padding, which may be of width zero.
+  template <class T>
+  static DeviceArray table(const Buffer<T>& buffer, std::vector<int> rows, int width) {
+    DeviceArray array = of(buffer, std::move(rows), width, width);
+    array.width = width;
+    array.flat = false;
+    return array;
+  }
+
+  /// All of it.
+  template <class T>
+  static DeviceArray of(const Buffer<T>& buffer) {
+    return of(buffer, std::vector(buffer.runs(), static_cast<int>(buffer.per_run())));
   }
 
   /// One member of a struct that each run has one of.
@@ -34,24 +51,38 @@ struct DeviceArray {
             reinterpret_cast<std::byte*>(buffer.data()) + offset,
             sizeof(Struct),
             sizeof(Member),
-            0,
+            1,
             std::vector<int>(buffer.runs(), 1)};
   }
 
   DeviceArray of_run(int run) const {
-    return {dtype, data + run * run_stride, run_stride, row_stride, width, {rows[run]}};
+    return {dtype, data + run * run_stride, run_stride, row_stride, width, {rows[run]}, flat};
+  }
+  DeviceArray of_row(int run, int row) const {
+    return {dtype, data + run * run_stride + row * row_stride, run_stride, row_stride, width, {1}, flat};
   }
   NpyHeader header() const;
   /// Passes the rows on in blocks of a few megabytes.
   void download(Device& device,
                 const std::function<void(int run, std::span<std::byte>)>& use) const;
   void upload(Device& device, const std::function<void(std::span<std::byte>)>& fill) const;
+  template <class T>
+  std::vector<T> values(Device& device) const;
 };
 
 /// A block from DeviceArray::download, as what it holds.
 template <class T>
 std::span<T> values_in(std::span<std::byte> bytes) {
   return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+template <class T>
+std::vector<T> DeviceArray::values(Device& device) const {
+  std::vector<T> all;
+  download(device, [&](int /*run*/, std::span<std::byte> bytes) {
+    all.insert(all.end(), values_in<T>(bytes).begin(), values_in<T>(bytes).end());
+  });
+  return all;
 }
 
 class State {
@@ -66,6 +97,21 @@ class State {
   virtual void require(bool condition, const std::string& what) {
     if (!condition) throw std::logic_error(what);
   }
+};
+
+/// Puts a prefix before the names of a part that occurs more than once.
+class Within final : public State {
+ public:
+  Within(State& whole, std::string prefix) : whole_(whole), prefix_(std::move(prefix)) {}
+
+  void operator()(const std::string& name, const DeviceArray& array) override { whole_(prefix_ + name, array); }
+  void shared(const std::string& name, const DeviceArray& array) override { whole_.shared(prefix_ + name, array); }
+  bool loading() const override { return whole_.loading(); }
+  void require(bool condition, const std::string& what) override { whole_.require(condition, what); }
+
+ private:
+  State& whole_;
+  std::string prefix_;
 };
 
 /// For each run, a hash of all that `list` gives the State.

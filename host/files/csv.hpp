@@ -19,7 +19,8 @@ struct CsvRow {
 class CsvFile {
  public:
   /// The separator is the one of tab, semicolon, comma, bar and space that yields most numbers.
-  explicit CsvFile(fs::path path);
+  /// Better still is one that sets the `heading` apart.
+  explicit CsvFile(fs::path path, const std::string& heading = "");
 
   /// The first rows, in which to look for a header.
   const std::vector<CsvRow>& top() const { return top_; }
@@ -51,6 +52,8 @@ class CsvWriter {
   CsvWriter& operator<<(const T& value);
   /// stem_0, stem_1, ...
   CsvWriter& numbered(const char* stem, long count);
+  /// The same, but a single one has no number.
+  CsvWriter& named(const char* stem, long count) { return count == 1 ? *this << std::string(stem) : numbered(stem, count); }
   void end_row();
 
  private:

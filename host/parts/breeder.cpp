@@ -9,11 +9,12 @@ Breeder::Breeder(const Section& section, const Options& options, const Context& 
   std::vector<Range> reach(context.problem.dim(), Range::empty());
   for (const Section& entry : options.emitters) {
     emitters_.push_back(
-        choose(emitter_parts(), entry, defaults.emitter).make(entry, context, defaults.setting));
+        choose(emitter_parts(), entry, context.problem.tree && defaults.emitter != std::string("random") ? "subtree" : defaults.emitter).make(entry, context, defaults.setting));
     batch_size_ += emitters_.back()->batch_size();
     if (batch_size_ > max_batch_size) {
       section.fail("emitters", "their batches add up to over " + std::to_string(max_batch_size));
     }
+    hidden_genes_ = std::max(hidden_genes_, emitters_.back()->hidden_genes());
     std::ranges::transform(reach, emitters_.back()->bounds(), reach.begin(), &Range::hull);
   }
   const int random = std::ranges::any_of(emitters_, &Emitter::has_x0)
@@ -34,7 +35,7 @@ void Breeder::for_each_share(
   RowShare rows{0, 0};
   for (const auto& emitter : emitters_) {
     rows = {rows.end, rows.end + emitter->batch_size()};
-    use(*emitter, rows, {.total = start_->evaluations()});
+    use(*emitter, rows, start());
   }
 }
 

@@ -19,7 +19,7 @@ class Breeder {
   };
 
   struct Defaults {
-    const char* emitter;
+    const char* emitter;  ///< unless the genes are a tree
     EmitterSetting setting;
     int initial_random = 0;  ///< if more than one batch
   };
@@ -31,6 +31,8 @@ class Breeder {
   Breeder(std::unique_ptr<Emitter> emitter, const Context& context);
 
   int batch_size() const { return batch_size_; }
+  int hidden_genes() const { return hidden_genes_; }
+  StartPlan start() const { return start_->plan(); }
   bool prepare(std::span<const Run> runs) { return start_->prepare(runs); }
   void ask(const Batch& batch, const Parents& parents) const;
   void tell(const Batch& batch, const Feedback& feedback) const;
@@ -40,6 +42,7 @@ class Breeder {
   void for_each_share(const std::function<void(Emitter&, RowShare, const StartPlan&)>& use) const;
 
   int batch_size_ = 0;
+  int hidden_genes_ = 0;
   std::vector<std::unique_ptr<Emitter>> emitters_;
   std::unique_ptr<Start> start_;
 };

@@ -46,6 +46,7 @@ class CellArchive {
   template <class Options>
   static Options read_cell_options(const Section& section, const ProblemInfo& problem,
                                    Options options) {
+    if (problem.measure_dim() == 0) section.fail("", "needs a problem that has measures");
     options.ranges = problem.measure_ranges;
     options.qd_score_offset = problem.qd_score_offset;
     options = section.read(options);

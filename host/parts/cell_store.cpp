@@ -26,6 +26,7 @@ int rows_per_tile(const Device& device, int batch_size) {
 
 CellStore::CellStore(const Context& context, int batch_size, int cells, Rules rules)
     : device_(context.device),
+      problem_(context.problem),
       metrics_(context.metrics),
       rules_(rules),
       first_metric_(has_thresholds() ? 0 : metrics_.add(archive_metrics(context.problem))),
@@ -104,6 +105,7 @@ void CellStore::state(State& state, const std::string& name) {
   elites_.state(state, name);
   if (has_thresholds()) state(name + "/threshold", DeviceArray::of(thresholds_, elites_.counts()));
   if (!state.loading()) return;
+  require_trees(state, device_, elites_, problem_);
   elites_.index().download(device_, [&](int /*run*/, std::span<std::byte> bytes) {
     const auto [least, most] = std::ranges::minmax(values_in<int>(bytes));
     state.require(least >= 0 && most < cell_count_, "an elite lies outside the archive");

@@ -31,6 +31,7 @@ class CellStore {
   void insert(const Insertion& insertion) const;
 
   Device& device_;
+  const ProblemInfo& problem_;
   Metrics& metrics_;
   Rules rules_;
   int first_metric_;

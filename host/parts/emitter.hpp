@@ -1,11 +1,17 @@
 #pragma once
 
+#include <cfloat>
+
 #include "host/engine/algorithm.hpp"
 #include "kernels/cma_update.hpp"
 
 namespace ecotope {
 
 inline constexpr int max_batch_size = 1 << 26;
+
+inline float finite_float(double x) {
+  return static_cast<float>(std::clamp<double>(x, -FLT_MAX, FLT_MAX));
+}
 
 /// Writes its share of each batch.
 class Emitter {
@@ -14,6 +20,7 @@ class Emitter {
 
   virtual int batch_size() const = 0;
   virtual std::vector<Range> bounds() const = 0;
+  virtual int hidden_genes() const { return 0; }
   /// True if the config says where it starts.
   virtual bool has_x0() const = 0;
   /// Fills its rows in the runs that are past their start.

@@ -1,28 +1,13 @@
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
-#include "host/parts/emitter.hpp"
+#include "host/parts/emitter_options.hpp"
 #include "host/parts/start.hpp"
 #include "host/strategies/evolution_strategy.hpp"
+#include "kernels/tree_breeding.hpp"
 
 namespace ecotope {
 namespace {
-
-constexpr double max_gene = 1e30;
-
-float finite(double x) { return static_cast<float>(std::clamp<double>(x, -FLT_MAX, FLT_MAX)); }
-
-struct CommonOptions {
-  int batch_size = 1024;
-  OneOrMany<Range> bounds;
-
-  void parameters(Parameters& visit) {
-    visit("batch_size", batch_size,
-          "Solutions in each generation; for a population, its size by default", 1, max_batch_size);
-    visit("bounds", bounds, "[lower, upper] for all genes or for each; by default the problem's");
-  }
-};
 
 /// Reads `Options`, and gives each gene's bounds.
 template <class Options>
@@ -41,85 +26,6 @@ std::pair<Options, std::vector<Range>> read_options(const Section& section,
   return {options, bounds};
 }
 
-struct BreedingOptions : CommonOptions {
-  static constexpr const char* sigma_key = "sigma";
-  static constexpr bool takes_categories = false;
-  OneOrMany<double> sigma;
-  OneOrMany<double> x0;
-
-  void adapt_to(const ProblemInfo& /*problem*/) {}
-
-  void parameters(Parameters& visit) {
-    CommonOptions::parameters(visit);
-    visit("x0", x0, "The parent while there is none; by default the middle of the random start",
-          -max_gene, max_gene);
-  }
-};
-
-struct GaussianOptions : BreedingOptions {
-  static constexpr const char* name = "gaussian";
-  static constexpr const char* help = "Add Gaussian noise to a parent";
-
-  GaussianOptions() { sigma.values = {0.1}; }
-
-  void parameters(Parameters& visit) {
-    visit(sigma_key, sigma, "Standard deviation, for all genes or for each", 0, max_gene);
-    BreedingOptions::parameters(visit);
-  }
-
-  static IsoLine kernel(const ProblemInfo& /*problem*/) { return {0}; }
-};
-
-struct IsoLineOptions : BreedingOptions {
-  static constexpr const char* name = "iso_line";
-  static constexpr const char* help = "Add noise to a parent, most of it towards another";
-  static constexpr const char* sigma_key = "iso_sigma";
-  double line_sigma = 0.2;
-
-  IsoLineOptions() { sigma.values = {0.01}; }
-
-  void parameters(Parameters& visit) {
-    visit(sigma_key, sigma, "Standard deviation, for all genes or for each", 0, max_gene);
-    visit("line_sigma", line_sigma, "Standard deviation along the line, in its length", 0,
-          max_gene);
-    BreedingOptions::parameters(visit);
-  }
-
-  IsoLine kernel(const ProblemInfo& /*problem*/) const { return {finite(line_sigma)}; }
-};
-
-struct GeneticOptions : BreedingOptions {
-  static constexpr const char* name = "ga";
-  static constexpr const char* help =
-      "Cross two parents and mutate some genes, real or categorical";
-  static constexpr bool takes_categories = true;
-  int crossover = 0;
-  double crossover_rate = 0.7;
-  std::optional<double> mutation_rate;
-
-  void adapt_to(const ProblemInfo& problem) {
-    mutation_rate = 1.0 / problem.dim();
-    sigma.values = {0.1 * problem.start_width()};
-  }
-
-  void parameters(Parameters& visit) {
-    visit.choice("crossover", crossover, "Which genes come from the second parent",
-                 "uniform one_point two_point");
-    visit("crossover_rate", crossover_rate, "The share of children that have two parents", 0, 1);
-    visit("mutation_rate", mutation_rate, "The chance that a gene mutates; by default 1 / genes", 0,
-          1);
-    visit(sigma_key, sigma,
-          "Standard deviation for real genes; by default a tenth of the random start's width", 0,
-          max_gene);
-    BreedingOptions::parameters(visit);
-  }
-
-  GeneticOperators kernel(const ProblemInfo& problem) const {
-    return {Crossover{crossover}, finite(crossover_rate), finite(mutation_rate.value_or(0)),
-            problem.dim(), std::ranges::min(problem.categories) == 0};
-  }
-};
-
 template <class Kind>
 class BreedingEmitter final : public Emitter {
  public:
@@ -130,7 +36,10 @@ class BreedingEmitter final : public Emitter {
   BreedingEmitter(const Section& section, const Context& context, EmitterSetting setting)
       : device_(context.device), runs_(context.runs) {
     const ProblemInfo& problem = context.problem;
-    if (!Kind::takes_categories) require_real_genes(section, problem);
+    if (!Kind::takes_categories || problem.tree) require_real_genes(section, problem);
+    if (Kind::hides_step_sizes && setting.has_cells)
+      section.fail("name", "this emitter needs a population, as in self_adaptive_es");
+    hidden_genes_ = Kind::hides_step_sizes ? problem.dim() : 0;
     Kind options;
     options.adapt_to(problem);
     std::vector<Range> bounds;
@@ -142,10 +51,13 @@ class BreedingEmitter final : public Emitter {
     rules_ = {
         device_,
         gene_rules(problem, section.expand(Kind::sigma_key, options.sigma, problem.dim()), bounds)};
-    x0_ = {device_, first_parent(section, problem, options.x0, bounds)};
+    std::vector<float> x0 = first_parent(section, problem, options.x0, bounds);
+    x0.resize(x0.size() + round_up(hidden_genes_, 4));
+    x0_ = {device_, x0};
   }
 
   int batch_size() const override { return batch_size_; }
+  int hidden_genes() const override { return hidden_genes_; }
   bool has_x0() const override { return has_x0_; }
 
   std::vector<Range> bounds() const override {
@@ -157,7 +69,7 @@ class BreedingEmitter final : public Emitter {
   void ask(const Batch& batch, RowShare rows, const Parents& parents,
            const StartPlan& start) override {
     // Each slice draws the parents again, which is worth it for no fewer than 8 genes.
-    const int dim = batch.genes.columns;
+    const int dim = batch.dim;
     const i64 wanted = device_.concurrency() / (i64{runs_} * rows.rows());
     const auto slices = static_cast<int>(std::clamp<i64>(wanted, 1, divide_up(dim, 8)));
     const Breed<Operator> kernel{operator_,     batch,     parents,
@@ -171,7 +83,7 @@ class BreedingEmitter final : public Emitter {
 
   Device& device_;
   int runs_;
-  int batch_size_;
+  int batch_size_, hidden_genes_;
   Operator operator_;
   bool has_x0_;
   Buffer<GeneRule> rules_;
@@ -185,32 +97,65 @@ class RandomEmitter final : public Emitter {
   static constexpr const char* help = "Draw solutions as the random start does, without parents";
 
   RandomEmitter(const Section& section, const Context& context, EmitterSetting setting)
-      : device_(context.device), runs_(context.runs) {
-    std::tie(options_, bounds_) =
-        read_options(section, context.problem, setting.default_batch_size, options_);
-    ranges_ = start_ranges(context, bounds_);
+      : settings_(read_options(section, context.problem, setting.default_batch_size, Options{})),
+        random_(context, settings_.second) {}
+
+  int batch_size() const override { return settings_.first.batch_size; }
+  bool has_x0() const override { return false; }
+  std::vector<Range> bounds() const override { return settings_.second; }
+
+  void ask(const Batch& batch, RowShare rows, const Parents& /*parents*/,
+           const StartPlan& start) override {
+    random_.draw(batch, rows, start, false);
+  }
+
+ private:
+  std::pair<Options, std::vector<Range>> settings_;
+  RandomSolutions random_;
+};
+
+class SubtreeEmitter final : public Emitter {
+ public:
+  static constexpr const char* name = "subtree";
+  static constexpr const char* help = "Replace a subtree with one of another parent, or a random one";
+
+  struct Options {
+    int batch_size = 1024;
+    double crossover_rate = 0.8, point_mutation_rate = 0.25;
+
+    void parameters(Parameters& visit) {
+      visit("batch_size", batch_size, "Solutions in each generation; for a population, its size by default", 1, max_batch_size);
+      visit("crossover_rate", crossover_rate, "The share of children that have two parents", 0, 1);
+      visit("point_mutation_rate", point_mutation_rate, "The share in which one node changes too", 0, 1);
+    }
+  };
+
+  SubtreeEmitter(const Section& section, const Context& context, EmitterSetting setting)
+      : context_(context), options_(section.read(Options{setting.default_batch_size})) {
+    if (!context.problem.tree)
+      section.fail("name", "needs a problem whose genes are a tree, such as symbolic_regression");
   }
 
   int batch_size() const override { return options_.batch_size; }
   bool has_x0() const override { return false; }
-  std::vector<Range> bounds() const override { return bounds_; }
+  std::vector<Range> bounds() const override { return context_.problem.bounds; }
 
-  void ask(const Batch& batch, RowShare rows, const Parents& /*parents*/,
-           const StartPlan& start) override {
-    launch(device_, DrawUniform{batch, start, false, rows, ranges_.data()}, {runs_, rows.rows()});
+  void ask(const Batch& batch, RowShare rows, const Parents& parents, const StartPlan& start) override {
+    launch(context_.device,
+           BreedTrees{batch, parents, start, rows, context_.problem.tree.value_or(TreeGrammar{}),
+                      finite_float(options_.crossover_rate), finite_float(options_.point_mutation_rate)},
+           {context_.runs, batch_size()});
   }
 
  private:
-  Device& device_;
-  int runs_;
+  Context context_;
   Options options_;
-  std::vector<Range> bounds_;
-  Buffer<GeneRange> ranges_;
 };
 
 }  // namespace
 
 void Emitter::require_real_genes(const Section& section, const ProblemInfo& problem) {
+  if (problem.tree) section.fail("name", "this problem's genes are a tree, which only the subtree emitter varies");
   if (!problem.has_categories()) return;
   section.fail("name", "this problem's genes are categories, which only the ga emitter varies");
 }
@@ -220,7 +165,7 @@ std::vector<GeneRule> Emitter::gene_rules(const ProblemInfo& problem,
                                           const std::vector<Range>& bounds) {
   std::vector<GeneRule> rules(problem.dim());
   for (int gene = 0; gene < problem.dim(); ++gene) {
-    rules[gene] = {finite(sigma[gene]), finite(bounds[gene].lower), finite(bounds[gene].upper),
+    rules[gene] = {finite_float(sigma[gene]), finite_float(bounds[gene].lower), finite_float(bounds[gene].upper),
                    problem.categories[gene]};
   }
   return rules;
@@ -235,7 +180,7 @@ std::vector<float> Emitter::first_parent(const Section& section, const ProblemIn
   for (int gene = 0; gene < problem.dim(); ++gene) {
     const Range start = start_within(problem.start[gene], bounds[gene]);
     const double middle = problem.categories[gene] > 0 ? 0 : (start.lower + start.upper) / 2;
-    genes[gene] = finite(given.empty() ? middle : given[gene]);
+    genes[gene] = finite_float(given.empty() ? middle : given[gene]);
     if (!problem.allows(gene, genes[gene]))
       section.fail("x0", "holds a value that is none of its gene's categories");
   }
@@ -246,7 +191,12 @@ const std::vector<EmitterPart>& emitter_parts() {
   static const std::vector parts{EmitterPart::of<BreedingEmitter<GaussianOptions>>(),
                                  EmitterPart::of<BreedingEmitter<IsoLineOptions>>(),
                                  EmitterPart::of<BreedingEmitter<GeneticOptions>>(),
-                                 EmitterPart::of<RandomEmitter>(),
+                                 EmitterPart::of<BreedingEmitter<MutationOptions>>(),
+EmitterPart::of<BreedingEmitter<SimulatedBinaryOptions>>(),
+EmitterPart::of<BreedingEmitter<DifferentialOptions>>(),
+EmitterPart::of<BreedingEmitter<SelfAdaptiveOptions>>(),
+EmitterPart::of<SubtreeEmitter>(),
+EmitterPart::of<RandomEmitter>(),
                                  EmitterPart::of<EvolutionStrategy>()};
   return parts;
 }

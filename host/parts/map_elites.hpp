@@ -10,8 +10,8 @@ class MapElites final : public Algorithm {
  public:
   static constexpr const char* name = "map_elites";
   static constexpr const char* help =
-      "Keep the best solution in each cell. The emitter is iso_line by default, or ga for "
-      "categories";
+      "Keep the best solution in each cell. The emitter is iso_line by default, ga for categories, "
+      "and subtree for trees";
 
   struct Options {
     Section archive;

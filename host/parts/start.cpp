@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/engine/solutions.hpp"
+#include "kernels/tree_breeding.hpp"
 
 namespace ecotope {
 
@@ -25,11 +26,20 @@ Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>&
   return {context.device, ranges};
 }
 
+void RandomSolutions::draw(const Batch& batch, RowShare rows, const StartPlan& start,
+                           bool in_start) const {
+  if (tree_) {
+    launch(device_, DrawTrees{batch, start, in_start, rows, *tree_}, {runs_, rows.end - rows.begin});
+  } else {
+    launch(device_, DrawUniform{batch, start, in_start, rows, ranges_.data()}, {runs_, rows.rows()});
+  }
+}
+
 Start::Start(const Section& section, const Options& options, const Context& context, int batch_size,
              int default_random, const std::vector<Range>& bounds)
     : device_(context.device),
       extent_{context.runs, batch_size},
-      ranges_(start_ranges(context, bounds)) {
+      random_(context, bounds) {
   const int dim = context.problem.dim();
   if (!options.initial_solutions.path.empty()) {
     unsent_ = load_solutions(options.initial_solutions.path, context.problem);
@@ -47,7 +57,7 @@ Start::Start(const Section& section, const Options& options, const Context& cont
 
 bool Start::prepare(std::span<const Run> runs) {
   const bool needed = std::ranges::any_of(
-      runs, [&](const Run& run) { return run.active() && run.evaluations <= total_; });
+      runs, [&](const Run& run) { return run.active() && run.candidates() <= total_; });
   const std::vector<float> solutions = std::exchange(unsent_, {});
   if (needed) {
     given_.upload(solutions);
@@ -61,7 +71,7 @@ void Start::ask(const Batch& batch) const {
   if (!needed_) return;
   const StartPlan plan{given_.data(), given_count_, total_};
   launch(device_, SizeBatch{batch.runs, plan, extent_.count}, {extent_.runs, 1});
-  launch(device_, DrawUniform{batch, plan, true, {0, extent_.count}, ranges_.data()}, extent_);
+  random_.draw(batch, {0, extent_.count}, plan, true);
   if (given_count_ > 0) launch(device_, CopyGiven{batch, plan}, extent_);
 }
 

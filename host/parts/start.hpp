@@ -13,6 +13,24 @@ Range start_within(Range start, Range bounds);
 /// Where random solutions lie: the problem's start, within `bounds`.
 Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>& bounds);
 
+class RandomSolutions {
+ public:
+  RandomSolutions(const Context& context, const std::vector<Range>& bounds)
+      : device_(context.device),
+        runs_(context.runs),
+        tree_(context.problem.tree),
+        ranges_(start_ranges(context, bounds)) {}
+
+  /// For the runs that are in their start, or else past it.
+  void draw(const Batch& batch, RowShare rows, const StartPlan& start, bool in_start) const;
+
+ private:
+  Device& device_;
+  int runs_;
+  std::optional<TreeGrammar> tree_;
+  Buffer<GeneRange> ranges_;
+};
+
 /// The first batches of a run: given solutions, then random ones.
 class Start {
  public:
@@ -37,7 +55,7 @@ class Start {
   /// True if `ask` has changed: it launches nothing once every run has had a batch after its start.
   bool prepare(std::span<const Run> runs);
   void ask(const Batch& batch) const;
-  i64 evaluations() const { return total_; }
+  StartPlan plan() const { return {.total = total_}; }
 
  private:
   Device& device_;
@@ -46,7 +64,7 @@ class Start {
   i64 given_count_ = 0;
   i64 total_ = 0;
   Buffer<float> given_;
-  Buffer<GeneRange> ranges_;
+  RandomSolutions random_;
   bool needed_ = true;
 };
 

@@ -43,7 +43,7 @@ void Diversity::measure(const Batch& batch, const Population& members,
 
 void Diversity::state(State& state) const {
   state("diversity/peaks",
-        DeviceArray::of(peaks_, std::vector<int>(context_.runs, MeasurePopulation::peak_count)));
+        DeviceArray::of(peaks_));
 }
 
 }  // namespace ecotope

@@ -18,24 +18,25 @@ Evolution::Evolution(const Section& section, const Options& options, const Conte
 Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
                      const Section& selection, const char* default_selection)
     : device_(context.device),
+      problem_(context.problem),
       runs_(context.runs),
       population_size_(sizes.population_size),
       tournament_size_(sizes.tournament_size),
       elitism_(static_cast<int>(std::min<i64>(sizes.elitism, population_size_))),
       breeder_(std::move(breeder)),
-      population_(context.memory, context.problem, runs_, population_size_),
-      champion_(context.memory, context.problem, runs_, 1),
-      pool_(context.memory, context.problem, runs_,
-            std::max(batch_size() + elitism_, population_size_)),
+      sizes_{batch_size(), std::max(batch_size() + elitism_, population_size_), population_size_},
+      diversity_(context, population_size_),
+      selection_(choose(selection_parts(), selection, default_selection)
+                     .make(selection, context, sizes_)),
+      population_(context.memory, problem_, runs_, population_size_, Evolution::hidden_genes().count),
+      champion_(context.memory, problem_, runs_, 1),
+      pool_(context.memory, problem_, runs_, sizes_.members, Evolution::hidden_genes().count),
       flags_(context.memory, runs_, batch_size()),
       valid_rows_(context.memory, runs_, batch_size()),
       children_(context.memory, runs_),
       workspace_(context.memory, 1,
                  static_cast<i64>(device_.workspace_bytes({runs_, batch_size()}))),
-      order_(context.memory, runs_, pool_.capacity()),
-      diversity_(context, population_size_),
-      selection_(choose(selection_parts(), selection, default_selection)
-                     .make(selection, context, {batch_size(), pool_.capacity()})) {}
+      order_(context.memory, runs_, pool_.capacity()) {}
 
 ChunkPlan Evolution::prepare(std::span<const Run> runs) {
   ChunkPlan plan = selection_->prepare();
@@ -43,9 +44,15 @@ ChunkPlan Evolution::prepare(std::span<const Run> runs) {
   return plan;
 }
 
+void Evolution::ask(const Batch& batch) {
+  const Population members = population_.view();
+  breeder_.ask(batch, {members, tournament_size_,
+                       selection_->choose_parents(batch, members, breeder_.start(), order_)});
+}
+
 void Evolution::tell(const Batch& batch) {
   const Extent rows{runs_, batch_size()};
-  const Pool pool{pool_.view(), children_.data()};
+  const Pool pool{pool_.view(), children_.data(), valid_rows_.view()};
   const Population population = population_.view();
   // Copying genes is heavier work than most.
   const Tiling tiling{divide_up(device_.team_grain(), 8)};
@@ -53,7 +60,7 @@ void Evolution::tell(const Batch& batch) {
   device_.execute(Compaction{flags_.data(), valid_rows_.data(), children_.data()}, rows,
                   workspace_.data());
   launch(device_,
-         FillPool{batch, valid_rows_.view(), population, pool, population_size_, elitism_, tiling},
+         FillPool{batch, population, pool, population_size_, elitism_, tiling},
          {runs_, tiling.tiles(pool_.capacity())});
   launch(device_, KeepChampion{batch.runs, pool, champion_.view()},
          {runs_, 1, sizeof(KeepChampion::Bids)});
@@ -72,6 +79,7 @@ SearchResult Evolution::result() const {
 
 void Evolution::state(State& state) {
   population_.state(state, "population");
+  require_trees(state, device_, population_, problem_);
   champion_.state(state, "champion");
   diversity_.state(state);
   selection_->state(state);

@@ -15,6 +15,7 @@ struct EvolutionPreset {
   int tournament_size;
   std::optional<i64> elitism;  ///< none lets the whole population compete with its children
   int batch_size = 0;          ///< by default; 0 for the population's size
+  int population_size = 100;
 };
 
 /// A ranked population. Tournaments pick parents and emitters breed; the children and the best
@@ -23,7 +24,7 @@ class Evolution : public Algorithm {
  public:
   struct Options {
     const EvolutionPreset& preset;
-    int population_size = 100;
+    int population_size = preset.population_size;
     int tournament_size = preset.tournament_size;
     std::optional<i64> elitism = preset.elitism;
     Section selection;
@@ -41,13 +42,16 @@ class Evolution : public Algorithm {
   };
 
   int batch_size() const override { return breeder_.batch_size(); }
-  ChunkPlan prepare(std::span<const Run> runs) override;
-  void ask(const Batch& batch) override {
-    breeder_.ask(batch, {population_.view(), tournament_size_});
+  HiddenGenes hidden_genes() const override {
+    return {breeder_.hidden_genes() + selection_->hidden_genes()};
   }
+  bool takes_several_objectives() const override { return selection_->takes_several_objectives(); }
+  ChunkPlan prepare(std::span<const Run> runs) override;
+  void ask(const Batch& batch) override;
   void tell(const Batch& batch) override;
   SearchResult result() const override;
   void state(State& state) override;
+  Population ranked() const { return population_.view(); }
 
  protected:
   struct Sizes {
@@ -62,14 +66,16 @@ class Evolution : public Algorithm {
 
  private:
   Device& device_;
+  const ProblemInfo& problem_;
   int runs_, population_size_, tournament_size_, elitism_;
   Breeder breeder_;
+  PoolSizes sizes_;
+  Diversity diversity_;
+  std::unique_ptr<Selection> selection_;
   PopulationBuffer population_, champion_, pool_;
   Buffer<int> flags_, valid_rows_, children_;
   Buffer<std::byte> workspace_;
   Sorter order_;
-  Diversity diversity_;
-  std::unique_ptr<Selection> selection_;
 };
 
 template <const EvolutionPreset& chosen>

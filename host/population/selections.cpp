@@ -1,4 +1,6 @@
 #include "host/population/novelty_selection.hpp"
+#include "host/population/pareto_selection.hpp"
+#include "host/population/viability_selection.hpp"
 
 namespace ecotope {
 namespace {
@@ -28,6 +30,24 @@ class ObjectiveSelection : public Selection {
 
   Device& device_;
   Extent extent_;
+};
+
+class OneToOne final : public ObjectiveSelection {
+ public:
+  static constexpr const char* name = "one_to_one";
+  static constexpr const char* help = "A child replaces the member of its own number, unless it is worse";
+
+  OneToOne(const Section& section, const Context& context, PoolSizes sizes)
+      : ObjectiveSelection(section, context, sizes) {
+    if (sizes.children != sizes.survivors)
+      section.fail("name", "needs a batch_size equal to the population_size");
+  }
+
+  void rank(const Batch& batch, const Pool& pool, const Sorter& order) override {
+    launch(device_, ScoreByDuel{batch, pool, input_of(order)}, extent_);
+    order.sort(pool.members.count);
+    launch(device_, DropLosers{pool.members.count, order.sorted_keys.view()}, {extent_.runs, 1});
+  }
 };
 
 /// Bahlous-Boldi and others 2025.
@@ -102,7 +122,7 @@ const std::vector<SelectionPart>& selection_parts() {
                                  SelectionPart::of<NoveltyOfKind<behaviour_novelty>>(),
                                  SelectionPart::of<NoveltyOfKind<genotype_novelty>>(),
                                  SelectionPart::of<NoveltyOfKind<local_competition>>(),
-                                 SelectionPart::of<DominatedNovelty>()};
+                                 SelectionPart::of<DominatedNovelty>(), SelectionPart::of<OneToOne>(), SelectionPart::of<ParetoSelection>(), SelectionPart::of<ViabilitySelection>()};
   return parts;
 }
 

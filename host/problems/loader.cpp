@@ -5,6 +5,7 @@
 #include "host/files/file.hpp"
 #include "host/problems/drawing.hpp"
 #include "host/problems/maze_file.hpp"
+#include "host/problems/regression.hpp"
 #include "host/problems/wall_lists.hpp"
 
 namespace ecotope {
@@ -56,6 +57,18 @@ problems::GridMap ProblemLoader::grid_map(FileOrName source, const char* built_i
   measure("final row, from the bottom", -0.5, rows - 0.5, rows);
   qd_score_offset(-(columns + rows));
   return {table(drawing.open), drawing.width, drawing.start, drawing.goal};
+}
+
+problems::RegressionData ProblemLoader::regression(FileOrName source, Text target, u32 functions,
+                                                   bool constants) {
+  const RegressionTable file =
+      source.file < 0 ? RegressionTable::quartic()
+                      : RegressionTable::load(section_.inputs()[source.file].original, section_.text(target));
+  std::vector<float> packed;
+  problems::RegressionData data = file.pack(packed);
+  data.values = table(packed);
+  info().formula = FormulaPrinter{file.names, {functions, data.inputs, constants}, data.target_deviation};
+  return data;
 }
 
 }  // namespace ecotope

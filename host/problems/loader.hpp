@@ -4,6 +4,7 @@
 #include "host/engine/problem_info.hpp"
 #include "problems/grid_maze.hpp"
 #include "problems/maze.hpp"
+#include "problems/symbolic_regression.hpp"
 
 namespace ecotope {
 
@@ -20,6 +21,8 @@ class ProblemLoader : public ProblemSetup {
   /// `source` is no file.
   problems::MazeMap maze(FileOrName source, const char* built_in, double sensor_range);
   problems::GridMap grid_map(FileOrName source, const char* built_in);
+  /// Also has solutions printed as formulas.
+  problems::RegressionData regression(FileOrName source, Text target, u32 functions, bool constants);
 
  private:
   std::pair<std::string, fs::path> text_of(FileOrName source, const char* built_in) const;

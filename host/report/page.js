@@ -7,6 +7,8 @@ const byId = (id) => document.getElementById(id);
 // Five stops of viridis, which colour-blind readers can order.
 const PALETTE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const CURVES = {
+  hypervolume: 'hypervolume', front_size: 'solutions on the front', boundary: 'viability boundary',
+  exam: 'champion\'s exam', game_mean: 'mean game',
   qd_score: 'QD-score', coverage: 'coverage', obj_max: 'best objective',
   obj_min: 'best objective', obj_mean: 'mean objective', obj_std: 'fitness spread',
   genotype_diversity: 'genotype diversity', phenotype_diversity: 'phenotype diversity',
@@ -101,14 +103,14 @@ function drawPixels(root, box, width, height, shares) {
   svg(root, 'image', { ...box, href: canvas.toDataURL(), preserveAspectRatio: 'none' });
 }
 
-function drawColourBar({ root, box, label }, range) {
+function drawColourBar({ root, box, label }, range, name) {
   const bar = { ...box, x: box.x + box.width + 16, width: 14 };
   drawPixels(root, bar, 1, 128, Array.from({ length: 128 }, (_, i) => i / 127));
   const place = scale(range, bar.y + bar.height, bar.y);
   for (const tick of place.ticks) {
     svg(root, 'text', { x: bar.x + 20, y: place(tick) + 4 }, shortFormat(tick));
   }
-  label('objective', `translate(${bar.x + 80} ${bar.y + bar.height / 2}) rotate(90)`);
+  label(name, `translate(${bar.x + 80} ${bar.y + bar.height / 2}) rotate(90)`);
 }
 
 /** Each returns the range of its objectives, and what to say below it. */
@@ -131,16 +133,25 @@ function drawDots(figure, map) {
     svg(group, 'circle', { cx: figure.x(x), cy: figure.y(y), r: count > 1500 ? 2.2 : 3.5, fill });
   }
   const sampled = count < map.solutions ? ` It shows ${format(count)} of ${format(map.solutions)}.` : '';
-  return [[low, high], `Each dot is a solution's measures.${sampled}`];
+  const meaning = data.objectives > 1 ? 'objectives' : 'measures';
+  return [[low, high], `Each dot is a solution's ${meaning}.${sampled}`];
 }
 
 function drawMap() {
   const map = data.maps[byId('run').selectedIndex];
-  const axis = (i) => ({ range: data.ranges[i] ?? [0, 1], name: data.measureNames[i] ?? '' });
+  const fitted = (i, name) => {
+    const [low, high] = extent(map.dots.filter((_, at) => at % 3 === i));
+    return { range: [low - (high - low) / 30, high + (high - low) / 30], name };
+  };
+  const axis = (i) => {
+    if (data.objectives > 1) return fitted(i, `objective ${i}`);
+    if (data.ranges.length === 0 && i === 0) return fitted(i, 'solution');
+    return { range: data.ranges[i] ?? [0, 1], name: data.measureNames[i] ?? '' };
+  };
   const span = (i) => axis(i).range[1] - axis(i).range[0];
   // A maze keeps its proportions.
   const aspect = data.walls.length > 0 ? Math.min(Math.max(span(1) / span(0), 0.25), 1.5) : 1;
-  const size = { width: 460, height: data.ranges.length > 1 ? 460 * aspect : 90, right: 112 };
+  const size = { width: 460, height: axis(1).name ? 460 * aspect : 90, right: 112 };
   byId('map').replaceChildren();
   const figure = plot(byId('map'), size, axis(0), axis(1));
   svg(svg(figure.root, 'clipPath', { id: 'inside' }), 'rect', figure.box);
@@ -157,7 +168,7 @@ function drawMap() {
     svg(figure.root, 'circle', { cx: figure.x(x), cy: figure.y(y), r: 6, class: 'landmark' });
     svg(figure.root, 'text', { x: figure.x(x) + 10, y: figure.y(y) + 4, class: 'name' }, name);
   }
-  drawColourBar(figure, range);
+  if (data.objectives !== 2) drawColourBar(figure, range, data.objectives > 2 ? 'objective 2' : 'objective');
   byId('map-note').textContent = note + (map.best ? ' The orange line is the best solution\'s path.' : '');
 }
 

@@ -82,16 +82,22 @@ class HeatMap {
   std::vector<double> best_;
 };
 
-/// Without a grid: x, y and objective of evenly spread solutions.
+/// Without a grid: x, y and colour of evenly spread solutions. These are the first two measures and
+/// the objective, or else the first three objectives.
 Json scatter(const StoredArchive& archive, const std::vector<float>& measures, i64 first,
              i64 last) {
   const i64 shown = std::min(last - first, max_dots);
   std::vector<double> dots;
   for (i64 i = 0; i < shown; ++i) {
     const i64 row = first + (last - first) * i / shown;
-    const float* own = &measures[row * archive.measure_dim];
-    dots.insert(dots.end(),
-                {own[0], archive.measure_dim > 1 ? own[1] : 0.5, archive.objective[row]});
+    const float* own = measures.data() + row * archive.measure_dim;
+    const double* objectives = &archive.objective[row * archive.objective_dim];
+    if (archive.objective_dim > 1) {
+      dots.insert(dots.end(), {objectives[0], objectives[1], archive.objective_dim > 2 ? objectives[2] : 0});
+    } else {
+      dots.insert(dots.end(), {archive.measure_dim > 0 ? own[0] : static_cast<double>(row - first),
+                               archive.measure_dim > 1 ? own[1] : 0.5, objectives[0]});
+    }
   }
   return {{"dots", brief(dots)}, {"solutions", last - first}};
 }
@@ -100,7 +106,7 @@ Json scatter(const StoredArchive& archive, const std::vector<float>& measures, i
 void add_paths(Json& maps, const std::multimap<i64, Json::json_pointer>& shown,
                StoredArchive& archive, const Evaluator& evaluator) {
   const int points = evaluator.problem().path_points;
-  if (points == 0 || points > max_path_points) return;
+  if (points == 0 || points > max_path_points || evaluator.problem().formula) return;
   std::vector<float> solutions;
   archive.for_each_solution([&](i64 row, std::span<const float> genes) {
     for (size_t uses = shown.count(row); uses > 0; --uses)
@@ -117,17 +123,17 @@ Json maps_of(StoredArchive& archive, const Json& config, const Evaluator& evalua
   const size_t count = std::min(config.at("runs").get<size_t>(), max_maps);
   const auto dims = config.value(Json::json_pointer("/algorithm/archive/dims"), std::vector<int>());
   if (std::ranges::any_of(dims, [](int cells) { return cells < 1; }) ||
-      archive.dim != problem.dim() || archive.measure_dim != problem.measure_dim()) {
+      archive.dim != problem.dim() || archive.objective_dim != problem.objective_dim || archive.measure_dim != problem.measure_dim()) {
     throw std::out_of_range("the archive's shape");
   }
   const std::vector<float> measures = dims.empty() ? archive.measures() : std::vector<float>();
+  const auto merit = [&](i64 row) { return archive.objective[row * archive.objective_dim] * problem.sign; };
   Json maps = Json::array();
   std::multimap<i64, Json::json_pointer> shown;
   for (i64 first = 0, last = 0; maps.size() < count; first = last) {
     i64 best = first;
     for (; last < archive.size() && archive.run[last] == std::ssize(maps); ++last) {
-      if (archive.objective[last] * problem.sign > archive.objective[best] * problem.sign)
-        best = last;
+      if (merit(last) > merit(best)) best = last;
     }
     const Json::json_pointer map = Json::json_pointer() / maps.size();
     // The others are spread over the order of discovery, which ends at the places hardest to reach.
@@ -198,6 +204,7 @@ Json page_data(const fs::path& folder) {
           {"config", config},
           {"configText", format_json(config)},
           {"summary", summary},
+          {"objectives", problem.objective_dim},
           {"measureNames", problem.measure_names},
           {"ranges", config.value(Json::json_pointer("/algorithm/archive/ranges"),
                                   values::encode(problem.measure_ranges))},

@@ -9,14 +9,17 @@ namespace ecotope {
 
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+/// A column for each objective.
+using Objectives = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
 struct Scores {
-  Eigen::VectorXd objective;
+  Objectives objective;
   Matrix measures;
 };
 
 struct ArchiveData {
   Matrix solution;
-  Eigen::VectorXd objective;
+  Objectives objective;
   Matrix measures;
   Eigen::VectorXi index;
   Eigen::VectorXi run;

@@ -14,7 +14,7 @@ namespace {
 /// For each run, whether its champion is better than all its other solutions.
 std::vector<bool> champions_to_add(Device& device, const SearchResult& result) {
   std::vector<bool> missing(result.solutions->counts().size());
-  if (result.champions == nullptr) return missing;
+  if (result.champions == nullptr || !result.champions->objective().flat) return missing;
   std::vector<double> best(missing.size(), -no_limit);
   result.solutions->objective().download(device, [&](int run, std::span<std::byte> bytes) {
     best[run] = std::max(best[run], std::ranges::max(values_in<double>(bytes)));
@@ -95,10 +95,30 @@ std::string stop_name(const Run& run, bool out_of_time) {
   return run.active() && out_of_time ? "seconds" : names[static_cast<int>(run.stop)];
 }
 
+/// Of each run's best solution; empty for a run that has none.
+std::vector<std::string> best_formulas(const Experiment& experiment) {
+  const SearchResult result = experiment.result();
+  const PopulationBuffer& kept = result.champions != nullptr ? *result.champions : *result.solutions;
+  const DeviceArray objectives = kept.objective(), solutions = kept.solution();
+  std::vector<float> genes;
+  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
+    const auto values = objectives.of_run(run).values<double>(experiment.device());
+    if (values.empty()) continue;
+    const auto best = static_cast<int>(std::ranges::max_element(values) - values.begin());
+    std::ranges::copy(solutions.of_row(run, best).values<float>(experiment.device()), std::back_inserter(genes));
+  }
+  std::vector<std::string> formulas = experiment.evaluator()(genes, true).formulas;
+  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
+    if (objectives.rows[run] == 0) formulas.emplace(formulas.begin() + run);
+  }
+  return formulas;
+}
+
 Summary summarize(const fs::path& folder, Experiment& experiment, double seconds) {
   Summary summary{folder, experiment.device().kind(), 0, seconds};
   const std::vector<std::string> digests = experiment.digests();
   const bool out_of_time = seconds >= experiment.stop().seconds.value_or(no_limit);
+  const auto formulas = experiment.problem().formula ? best_formulas(experiment) : std::vector<std::string>();
   Json entries = Json::array();
   for (int index = 0; const Run& run : experiment.runs()) {
     RunSummary own{run.seed, run.evaluations, digests[index], stop_name(run, out_of_time)};
@@ -114,6 +134,7 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
     own.premature_convergence = run.stop == Stop::convergence && has_goal && !own.solved_at;
     if (has_goal && experiment.stop().convergence)
       entry["premature_convergence"] = own.premature_convergence;
+    if (!formulas.empty()) entry["formula"] = own.formula = formulas[index];
     const double* values = experiment.metrics().current(index++).data();
     for (const Metric& metric : experiment.metrics().columns()) {
       const double value = metric.flip(*values++, experiment.problem()) + 0.0;

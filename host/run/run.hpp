@@ -56,6 +56,7 @@ struct RunSummary {
       solved_at;  ///< evaluations to meet the target, or without one the problem's goal
   bool premature_convergence = false;  ///< it converged without getting there
   std::map<std::string, double> metrics;
+  std::string formula;  ///< of the best solution, in symbolic regression
 };
 
 struct Summary {

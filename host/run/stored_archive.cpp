@@ -8,10 +8,12 @@ namespace ecotope {
 
 StoredArchive::StoredArchive(const fs::path& folder)
     : file_((require_results(folder), folder / file_names::archive)) {
-  objective = file_.array("objective").read_all<double>();
+  run = file_.array("run").read_all<int>();
+  const bool several = file_.array("objective").header().shape.size() == 2;
+  if (several) objective_dim = open("objective", 2).header().shape[1];
+  objective = open("objective", several ? 2 : 1).read_all<double>();
   measure_dim = open("measures", 2).header().shape[1];
   index = open("index", 1).read_all<int>();
-  run = open("run", 1).read_all<int>();
   dim = open("solution", 2).header().shape[1];
 }
 
@@ -43,15 +45,17 @@ void StoredArchive::export_csv(std::ostream& out) {
   const std::vector<float> all_measures = measures();
   const bool several_runs = !run.empty() && run.back() > 0;
   CsvWriter csv(out);
-  csv.numbered("solution", dim) << std::string("objective");
-  csv.numbered("measures", measure_dim) << std::string("threshold") << std::string("index");
+  csv.numbered("solution", dim).named("objective", objective_dim).numbered("measures", measure_dim);
+  if (objective_dim == 1) csv << std::string("threshold");
+  csv << std::string("index");
   if (several_runs) csv << std::string("run");
   csv.end_row();
   for_each_solution([&](i64 row, std::span<const float> genes) {
     for (const float gene : genes) csv << gene;
-    csv << objective[row];
+    for (i64 i = 0; i < objective_dim; ++i) csv << objective[row * objective_dim + i];
     for (i64 i = 0; i < measure_dim; ++i) csv << all_measures[row * measure_dim + i];
-    csv << objective[row] << i64{index[row]};
+    if (objective_dim == 1) csv << objective[row];
+    csv << i64{index[row]};
     if (several_runs) csv << i64{run[row]};
     csv.end_row();
   });

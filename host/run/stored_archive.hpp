@@ -11,7 +11,7 @@ class StoredArchive {
  public:
   explicit StoredArchive(const fs::path& folder);
 
-  i64 size() const { return std::ssize(objective); }
+  i64 size() const { return std::ssize(run); }
   /// Calls `use(row, genes)` for every row in order.
   void for_each_solution(const std::function<void(i64, std::span<const float>)>& use);
   /// Row-major.
@@ -20,8 +20,9 @@ class StoredArchive {
   void export_csv(std::ostream& out);
 
   i64 dim = 0;
+  i64 objective_dim = 1;
   i64 measure_dim = 0;
-  std::vector<double> objective;
+  std::vector<double> objective;  ///< row-major
   std::vector<int> index, run;
 
  private:

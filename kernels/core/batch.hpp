@@ -17,10 +17,14 @@ struct Run {
   i64 improved_at = 0;  ///< evaluations at the algorithm's last success
   i64 solved_at = 0;    ///< evaluations when the problem was first solved, or 0
   int live = 0;         ///< rows in the current batch
+  int samples = 1;      ///< evaluations of each row
   Stop stop = Stop::none;
 
   ECOTOPE_FN bool active() const { return stop == Stop::none; }
   ECOTOPE_FN int rows() const { return active() ? live : 0; }
+  ECOTOPE_FN i64 evaluations_after_batch() const { return evaluations + i64{live} * samples; }
+  /// Rows in all earlier batches.
+  ECOTOPE_FN i64 candidates() const { return samples == 1 ? evaluations : evaluations / samples; }
 
   template <class Real>
   ECOTOPE_FN Random<Real> random(int row, Purpose purpose) const {
@@ -51,12 +55,22 @@ struct Tiled {
   }
 };
 
+/// A row holds the problem's `dim` genes. From the next whole quad on, it may hold hidden ones that
+/// travel with them, such as step sizes.
+ECOTOPE_FN constexpr int first_hidden_gene(int dim) { return round_up(dim, 4); }
+ECOTOPE_FN constexpr int gene_columns(int dim, int hidden) {
+  return hidden > 0 ? first_hidden_gene(dim) + hidden : dim;
+}
+
 /// Candidates. Objectives are maximised.
 struct Batch {
   Run* runs = nullptr;
   Tiled<float> genes;
   Tiled<double> objectives;
   Tiled<float> measures;
+  int dim = 0;
+  /// The hidden genes are an opponent's, and then a flag that it takes part.
+  bool has_opponents = false;
 
   /// Four genes from `first` on. Past the last gene, it repeats.
   ECOTOPE_FN Quad gene_quad(int run, int row, int first) const {
@@ -97,7 +111,11 @@ struct Population {
   PerRun<int> index;  ///< the slot's cell, or without cells the slot itself
   int stride = 0;     ///< of genes: whole quads
   int measure_dim = 0;
+  int objective_dim = 1;
 
+  ECOTOPE_FN double& objective_of(int run, int slot, int which = 0) const {
+    return objective[run][i64{slot} * objective_dim + which];
+  }
   ECOTOPE_FN float* genes_of(int run, int slot) const { return genes[run] + i64{slot} * stride; }
   ECOTOPE_FN float* measures_of(int run, int slot) const {
     return measures[run] + i64{slot} * measure_dim;
@@ -106,13 +124,13 @@ struct Population {
     return reinterpret_cast<Quad*>(genes_of(run, slot));
   }
 
-  /// These two copy the objective and the measures into a slot.
+  /// These two copy the objectives and the measures into a slot.
   ECOTOPE_FN void copy_scores(int run, int slot, const Batch& from, int row) const {
-    objective[run][slot] = from.objectives(run, row)[0];
+    for (int i = 0; i < objective_dim; ++i) objective_of(run, slot, i) = from.objectives(run, row)[i];
     for (int i = 0; i < measure_dim; ++i) measures_of(run, slot)[i] = from.measures(run, row)[i];
   }
   ECOTOPE_FN void copy_scores(int run, int slot, const Population& from, int member) const {
-    objective[run][slot] = from.objective[run][member];
+    for (int i = 0; i < objective_dim; ++i) objective_of(run, slot, i) = from.objective_of(run, member, i);
     for (int i = 0; i < measure_dim; ++i)
       measures_of(run, slot)[i] = from.measures_of(run, member)[i];
   }

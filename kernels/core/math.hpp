@@ -80,6 +80,20 @@ ECOTOPE_FN BitsOf<Real> to_index(Real whole) {
   return detail::low_bits(whole) & 0x3fffffU;
 }
 
+/// Of a 32-bit word in each lane.
+template <class Bits>
+ECOTOPE_FN Bits count_bits(Bits word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  word = word - (word >> 1 & 0x55555555U);
+  word = (word & 0x33333333U) + (word >> 2 & 0x33333333U);
+  word = (word + (word >> 4)) & 0x0f0f0f0fU;
+  word = word + (word >> 8);
+  return (word + (word >> 16)) & 0x3fU;
+#endif
+}
+
 /// Of an angle in whole turns, whose reduction is exact and cheap. Accurate for |turns| < 2^20.
 template <class Real>
 ECOTOPE_FN SinCos<Real> sin_cos_turns(Real turns) {

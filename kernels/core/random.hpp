@@ -25,7 +25,7 @@ ECOTOPE_FN void philox(Bits (&counter)[4], u64 key) {
 }
 
 /// Separates the streams of one individual. The values are part of every result: only append.
-enum class Purpose : u32 { start, selection, mutation, evaluation, centroids, strategy, direction };
+enum class Purpose : u32 { start, selection, mutation, evaluation, centroids, strategy, direction, lottery };
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>
@@ -93,6 +93,34 @@ class Random {
   u32 generation_low_;
   u32 tag_;
   u32 draw_ = 0;
+};
+
+/// A stream that gives one number at a time, for scalar code.
+class Draws {
+ public:
+  ECOTOPE_FN explicit Draws(Random<float> random) : random_(random) {}
+
+  ECOTOPE_FN u32 word() {
+    if (used_ % 4 == 0) random_.bits(words_);
+    // Shifting keeps the words in registers.
+    const u32 next = words_[0];
+    for (int i = 0; i < 3; ++i) words_[i] = words_[i + 1];
+    ++used_;
+    return next;
+  }
+  ECOTOPE_FN float uniform() { return Random<float>::to_uniform(word()); }
+  ECOTOPE_FN int below(int count) { return static_cast<int>(Random<float>::to_index(word(), count)); }
+  ECOTOPE_FN float normal() {
+    const u32 first = word();
+    float value = 0, unused = 0;
+    Random<float>::to_normals(first, word(), value, unused);
+    return value;
+  }
+
+ private:
+  Random<float> random_;
+  u32 words_[4] = {};
+  u32 used_ = 0;
 };
 
 }  // namespace ecotope

@@ -3,6 +3,8 @@
 //
 //   team.for_each(n, f)                f(i) for i < n, in any order
 //   team.for_each(rows, columns, f)    f(row, column), in any order
+//   team.for_lanes(n, f)               f(Lanes<Real>, i) for vectors that cover i < n; n is a
+//                                      multiple of max_lanes
 //   team.once(f)                       f()
 //   team.select(n, test, emit)         emit(i, k) for the k-th i with test(i); returns how many
 //   team.sum(n, f)                     the sum of f(i), as a double, in a fixed order

@@ -55,4 +55,9 @@ struct FileOrName {
   int file = -1;
 };
 
+/// A parameter of a problem that is text, which only the host reads.
+struct Text {
+  int index = -1;
+};
+
 }  // namespace ecotope

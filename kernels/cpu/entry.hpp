@@ -1,16 +1,9 @@
 // Runs a share of a kernel's indices on one CPU thread.
 #pragma once
 
-#include "kernels/core/math.hpp"
 #include "kernels/cpu/team.hpp"
 
 namespace ecotope::ECOTOPE_BACKEND {
-
-#ifdef ECOTOPE_CPU_LANES
-using Real = LaneReal;
-#else
-using Real = float;
-#endif
 
 template <class Kernel>
 __attribute__((flatten)) void kernel_main(const void* argument, const CpuWork& work) {

@@ -1,10 +1,17 @@
 // A team on the CPU: loops on one core. kernels/core/team.hpp has the contract.
 #pragma once
 
+#include "kernels/core/math.hpp"
 #include "kernels/core/team.hpp"
 #include "kernels/cpu/work.hpp"
 
 namespace ecotope::ECOTOPE_BACKEND {
+
+#ifdef ECOTOPE_CPU_LANES
+using Real = LaneReal;
+#else
+using Real = float;
+#endif
 
 class Team {
  public:
@@ -18,6 +25,12 @@ class Team {
   template <class Body>
   ECOTOPE_FN void for_each(int rows, int columns, Body body) const {
     for_each(rows, [&](int row) { for_each(columns, [&](int column) { body(row, column); }); });
+  }
+
+  template <class Body>
+  ECOTOPE_FN void for_lanes(int count, Body body) const {
+    constexpr int width = Lanes<Real>::width;
+    for_each(count / width, [&](int vector) { body(Lanes<Real>{}, vector * width); });
   }
 
   template <class Body>
@@ -47,12 +60,16 @@ class Team {
 
   template <class Term>
   ECOTOPE_FN double sum(int count, Term term) const {
-    double partial[team_size] = {};
+    // The partial sums that would stay zero are left out.
+    int used = 8;
+    while (used < count && used < team_size) used *= 2;
+    double partial[team_size];
+    for (int i = 0; i < used; ++i) partial[i] = 0;
     for (int first = 0; first < count; first += team_size) {
       const int size = count - first < team_size ? count - first : team_size;
       for_each(size, [&](int i) { partial[i] += term(first + i); });
     }
-    for (int half = team_size / 2; half > 0; half /= 2) {
+    for (int half = used / 2; half > 0; half /= 2) {
       for (int i = 0; i < half; ++i) partial[i] += partial[i + half];
     }
     return partial[0];

@@ -1,6 +1,7 @@
 // A team on the GPU: a block of team_size threads. kernels/core/team.hpp has the contract.
 #pragma once
 
+#include "kernels/core/scalar.hpp"
 #include "kernels/core/team.hpp"
 
 namespace ecotope::gpu {
@@ -24,6 +25,11 @@ class Team {
       for (int column = lane(); column < columns; column += warp_size) body(row, column);
     }
     __syncthreads();
+  }
+
+  template <class Body>
+  __device__ void for_lanes(int count, Body body) const {
+    for_each(count, [&](int i) { body(Lanes<float>{}, i); });
   }
 
   template <class Body>

@@ -44,7 +44,7 @@ double Feeder::metric(const std::string& name) {
 void Snapshot::operator()(const std::string& name, const DeviceArray& array) {
   const auto keep_if = [&]<class T>(T /*sample*/) {
     if (array.dtype != Dtype::of<T>()) return;
-    const std::vector<T> values = to_vector<T>(device_, array);
+    const std::vector<T> values = array.values<T>(device_);
     arrays_[name].assign(values.begin(), values.end());
   };
   keep_if(float{});

@@ -50,15 +50,6 @@ inline auto Refuses(const std::string& cause) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(cause));
 }
 
-template <class T>
-std::vector<T> to_vector(Device& device, const DeviceArray& array) {
-  std::vector<T> values;
-  array.download(device, [&](int /*run*/, std::span<std::byte> bytes) {
-    for (const T value : values_in<T>(bytes)) values.push_back(value);
-  });
-  return values;
-}
-
 void run_to_end(Experiment& experiment, int chunk = Metrics::max_chunk);
 size_t column_of(const Metrics& metrics, const std::string& name);
 double metric(const Experiment& experiment, const std::string& name, int run = 0);
