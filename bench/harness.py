@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import io
 import json
 import multiprocessing
 import os
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,10 +24,14 @@ class Outcome:
     summary: dict[str, Any]
     wall_seconds: float
     peak_bytes: int
+    archive_file: bytes
 
     @property
     def rate(self) -> float:
         return float(self.summary["evaluations_per_second"])
+
+    def archive(self) -> Any:
+        return importlib.import_module("numpy").load(io.BytesIO(self.archive_file))
 
     def mean(self, metric: str) -> float:
         runs = self.summary["runs"]
@@ -52,10 +58,23 @@ class Ecotope:
             if process.returncode != 0:
                 raise RuntimeError(log.read_text())
             summary = json.loads((out / "summary.json").read_text())
-            return Outcome(summary, seconds, usage.ru_maxrss * 1024)
+            archive = out / "archive.npz"
+            # A child's peak memory starts from its parent's, so large archives stay out.
+            kept = archive.read_bytes() if archive.stat().st_size < 2e6 else b""
+            return Outcome(summary, seconds, usage.ru_maxrss * 1024, kept)
 
     def median_run(self, config: dict[str, Any] | Path, *arguments: str) -> Outcome:
         return sorted((self.run(config, *arguments) for _ in range(5)), key=lambda o: o.rate)[2]
+
+
+def calls_per_second(call: Callable[[], object], most: int = 10**9) -> float:
+    """For about a second, after one call that may compile."""
+    call()
+    calls, start = 0, time.perf_counter()
+    while calls < most and time.perf_counter() - start < 1:
+        call()
+        calls += 1
+    return calls / (time.perf_counter() - start)
 
 
 def installed(package: str) -> bool:

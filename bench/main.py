@@ -11,9 +11,10 @@ STUDIES = {
     **dict.fromkeys(["speed", "cells", "memory", "startup", "quality"], "map_elites"),
     **dict.fromkeys(["knn", "cvt", "novelty"], "neighbours"),
     **dict.fromkeys(["deception", "walls"], "mazes"),
-    **dict.fromkeys(["cma", "cma_mae"], "strategies"),
+    **dict.fromkeys(["cma", "cma_mae", "cma_mae_runs"], "strategies"),
+    **dict.fromkeys(["classic_speed", "classic_quality", "open_ended", "trees"], "classic"),
 }
-GPU_STUDIES = ["speed", "cells", "knn"]
+GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed"]
 
 
 def main() -> None:
@@ -25,7 +26,7 @@ def main() -> None:
     if unknown := set(arguments.studies) - set(STUDIES):
         parser.error(f"no such study: {', '.join(unknown)}")
     for name in arguments.studies or (GPU_STUDIES if arguments.device == "cuda" else STUDIES):
-        if STUDIES[name] == "neighbours" and not installed("numpy"):
+        if STUDIES[name] in ("neighbours", "classic") and not installed("numpy"):
             print(f"\n{name} is unmeasured: it needs NumPy")
             continue
         study = getattr(importlib.import_module(STUDIES[name]), name)

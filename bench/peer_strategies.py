@@ -12,6 +12,8 @@ def objective(name: str, genes: np.ndarray) -> np.ndarray:
     if name == "rosenbrock":
         terms = 100 * (genes[:, 1:] - genes[:, :-1] ** 2) ** 2 + z[:, :-1] ** 2
         return np.asarray(terms.sum(axis=1))
+    if name == "rastrigin":
+        return np.asarray((z**2 + 10 - 10 * np.cos(2 * np.pi * z)).sum(axis=1))
     if name == "ellipsoid":
         for i in range(1, dim):
             z[:, i - 1 : i + 1] = z[:, i - 1 : i + 1] @ [[0.6, 0.8], [0.8, -0.6]]

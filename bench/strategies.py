@@ -34,3 +34,9 @@ def cma_mae(ecotope: Ecotope) -> None:
     ).rate
     theirs = call_peer("peer_strategies", "pyribs_cma_mae", "cpu", 1000)
     row("1,000", f"{rate:.3g}", f"{theirs:.3g}", f"{rate / theirs:.0f}x")
+
+
+def cma_mae_runs(ecotope: Ecotope) -> None:
+    header("CMA-MAE, whole runs together", "Runs", "Seconds")
+    outcome = ecotope.run(EXAMPLES / "sphere_cma_mae.json", "--runs", "20")
+    row(20, f"{outcome.summary['seconds']:.1f}")

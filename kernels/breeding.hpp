@@ -119,8 +119,7 @@ struct Breed {
         members > 0 ? parents.members.genes[run] : x0,
         members,
         parents.members.stride,
-        {parents.first(lanes, run, row, words[0]),
-         Random<Real>::to_index(words[1], members)},
+        {parents.first(lanes, run, row, words[0]), Random<Real>::to_index(words[1], members)},
         {words[2], words[3]}};
     typename Operator::template Child<Real> child(settings, mating);
 

@@ -3,8 +3,8 @@
 // learns.
 #pragma once
 
-#include "kernels/matrices.hpp"
 #include "kernels/breeding.hpp"
+#include "kernels/matrices.hpp"
 
 namespace ecotope {
 

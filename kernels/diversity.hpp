@@ -78,8 +78,8 @@ struct MeasurePopulation {
     PopulationMetrics result{none, none, none, none, none, none};
     if (count > 0) {
       result.obj_max = champion.objective[run][0];
-      result.obj_std = sqrt(
-          variance(team, count, result.obj_mean, [&](int i) { return members.objective_of(run, i); }));
+      result.obj_std = sqrt(variance(team, count, result.obj_mean,
+                                     [&](int i) { return members.objective_of(run, i); }));
       const double genes = team.sum(moments.values * moments.dim,
                                     [&](int i) { return column_variance(run, count, i); });
       result.genotype_diversity = sqrt(genes / start_variance);

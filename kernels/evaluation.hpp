@@ -30,7 +30,9 @@ class Trial {
     const int last = data_.batch.genes.columns - 1;
     return (data_.batch.has_opponents ? gene(last) : Real(0.0f)) > 0.0f;
   }
-  ECOTOPE_FN Real opponent_gene(int i) const { return gene(first_hidden_gene(data_.batch.dim) + i); }
+  ECOTOPE_FN Real opponent_gene(int i) const {
+    return gene(first_hidden_gene(data_.batch.dim) + i);
+  }
 
   ECOTOPE_FN u64 seed() const { return state().seed; }
   /// Counts the run's evaluations from zero. It is the first lane's; the others follow it.
@@ -99,8 +101,7 @@ struct Evaluate {
 
   template <class Team>
   ECOTOPE_FN void operator()(const Team& team, int run, int row) const
-    requires(shape == Shape::team)
-  {
+      requires(shape == Shape::team) {
     if (row >= data.batch.runs[run].rows()) return;
     Trial<float> trial(data, run, row);
     problem.evaluate(team, trial);

@@ -7,9 +7,9 @@
 
 namespace ecotope {
 
-/// A round is `size` rows. In the first `peer_rounds` the two sides meet; then for `hall_rounds` each
-/// the solutions, and the opponents, meet one of the hall of fame. The last row holds both champions,
-/// and is the solution's exam.
+/// A round is `size` rows. In the first `peer_rounds` the two sides meet; then for `hall_rounds`
+/// each the solutions, and the opponents, meet one of the hall of fame. The last row holds both
+/// champions, and is the solution's exam.
 struct Games {
   Batch batch;
   Batch sides[2];
@@ -17,7 +17,9 @@ struct Games {
   int size, peer_rounds, hall_rounds;
 
   ECOTOPE_FN int exam_row() const { return size * (peer_rounds + 2 * hall_rounds); }
-  ECOTOPE_FN int first_column(int side) const { return side == 0 ? 0 : first_hidden_gene(batch.dim); }
+  ECOTOPE_FN int first_column(int side) const {
+    return side == 0 ? 0 : first_hidden_gene(batch.dim);
+  }
 };
 
 /// Each side has a run of its own, with another seed.
@@ -58,13 +60,15 @@ struct PairPlayers {
       const float* veteran = nullptr;
       if (exam && ranked[side].count[run] > 0) {
         veteran = ranked[side].genes_of(run, 0);
-      } else if (!exam && hall_round >= 0 && hall_round < games.hall_rounds && games.hall.count[run] > 0) {
+      } else if (!exam && hall_round >= 0 && hall_round < games.hall_rounds &&
+                 games.hall.count[run] > 0) {
         Draws draws(state.random<float>(round, Purpose::lottery));
         veteran = games.hall.genes_of(run, draws.below(games.hall.count[run])) + first;
       }
       const int shift = side == 1 && round < games.peer_rounds ? round : 0;
       const Columns<float> child = own.genes(run, (row + shift) % games.size % own.runs[run].live);
-      for (int i = 0; i < own.dim; ++i) genes[first + i] = veteran != nullptr ? veteran[i] : child[i];
+      for (int i = 0; i < own.dim; ++i)
+        genes[first + i] = veteran != nullptr ? veteran[i] : child[i];
     }
     genes[games.batch.genes.columns - 1] = exam ? 0.0f : 1.0f;
   }
@@ -114,8 +118,8 @@ struct CloseGames {
     const int row = games.exam_row();
     const auto none = static_cast<double>(not_a_number());
     const double valid = team.sum(row, [&](int i) { return batch.valid(run, i) ? 1.0 : 0.0; });
-    const double sum =
-        team.sum(row, [&](int i) { return batch.valid(run, i) ? batch.objectives(run, i)[0] : 0.0; });
+    const double sum = team.sum(
+        row, [&](int i) { return batch.valid(run, i) ? batch.objectives(run, i)[0] : 0.0; });
     const bool examined = batch.valid(run, row);
     const double exam = examined ? batch.objectives(run, row)[0] : none;
     const bool record = examined && (best.count[run] == 0 || exam > best.objective_of(run, 0));
@@ -135,7 +139,8 @@ struct CloseGames {
 
  private:
   template <class Team>
-  ECOTOPE_FN void enter(const Team& team, int run, const Population& to, int slot, int index) const {
+  ECOTOPE_FN void enter(const Team& team, int run, const Population& to, int slot,
+                        int index) const {
     team.for_each(to.stride / 4, [&](int quad) {
       to.quads_of(run, slot)[quad] = games.batch.gene_quad(run, games.exam_row(), 4 * quad);
     });

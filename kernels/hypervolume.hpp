@@ -4,8 +4,8 @@
 
 namespace ecotope {
 
-/// The size of the survivors' first front and, for two or three objectives, the exact volume between
-/// it and the reference point.
+/// The size of the survivors' first front and, for two or three objectives, the exact volume
+/// between it and the reference point.
 struct MeasureFront {
   static constexpr Shape shape = Shape::team;
   Run* runs;

@@ -1,5 +1,5 @@
-// NSGA-II's ranking (Deb and others 2002), in memory that is linear in the pool: by Pareto front, and
-// within one by crowding distance.
+// NSGA-II's ranking (Deb and others 2002), in memory that is linear in the pool: by Pareto front,
+// and within one by crowding distance.
 //
 // In lexicographic order of the objectives, whoever dominates a member comes before it, and its
 // front is one past the last of theirs. A copy of an earlier member counts as dominated by it.
@@ -24,7 +24,8 @@ struct ParetoTables {
   ECOTOPE_FN int* place(int run, int objective) const { return places[run] + column(objective); }
   ECOTOPE_FN float* level(int run, int objective) const { return levels[run] + column(objective); }
 
-  /// The fronts of the members from `at` on, which are `front` so far, given the earlier one `rival`.
+  /// The fronts of the members from `at` on, which are `front` so far, given the earlier one
+  /// `rival`.
   template <class Real>
   ECOTOPE_FN Real behind(int run, int rival, float rival_front, int at, Real front) const {
     MaskOf<Real> dominated = level(run, 1)[rival] <= Lanes<Real>::load(level(run, 1) + at);
@@ -50,7 +51,8 @@ struct NoteOrder {
     const int member = tables.order(run, objective)[at] = members[run][at];
     if (objective > 0) {
       const bool tied = at > 0 && keys[run][at - 1] == keys[run][at];
-      tables.place(run, objective)[member] = tied ? first_at_least(keys[run], at, keys[run][at]) : at;
+      tables.place(run, objective)[member] =
+          tied ? first_at_least(keys[run], at, keys[run][at]) : at;
       return;
     }
     tables.level(run, 0)[at] = 0.0f;
@@ -117,7 +119,8 @@ struct PushFronts {
   }
 };
 
-/// For a sort that groups the fronts, each in the order of one objective, from the first to the last.
+/// For a sort that groups the fronts, each in the order of one objective, from the first to the
+/// last.
 struct KeyByFront {
   static constexpr Shape shape = Shape::item;
   ParetoTables tables;
@@ -153,8 +156,9 @@ struct AddCrowding {
     };
     const double extent = half_at(first) - half_at(last);
     const float gap = at == first || at == last ? infinity()
-                      : extent > 0 ? static_cast<float>((half_at(at - 1) - half_at(at + 1)) / extent)
-                                   : 0.0f;
+                      : extent > 0
+                          ? static_cast<float>((half_at(at - 1) - half_at(at + 1)) / extent)
+                          : 0.0f;
     const int member = members[run][at];
     float& crowding = tables.crowding[run][member];
     crowding = objective == 0 ? gap : crowding + gap;

@@ -29,7 +29,8 @@ struct Ranking {
 /// The first place in [0, count) whose key is at least `key`.
 ECOTOPE_FN int first_at_least(const u64* sorted_keys, int count, u64 key) {
   int first = 0;
-  for (; count > 1; count -= count / 2) first += sorted_keys[first + count / 2 - 1] < key ? count / 2 : 0;
+  for (; count > 1; count -= count / 2)
+    first += sorted_keys[first + count / 2 - 1] < key ? count / 2 : 0;
   return first + (count > 0 && sorted_keys[first] < key ? 1 : 0);
 }
 
@@ -122,7 +123,8 @@ struct DropLosers {
   PerRun<u64> keys;
 
   ECOTOPE_FN void operator()(int run, int /*unused*/) const {
-    count[run] = first_at_least(keys[run], count[run], ~ordered_key(-static_cast<double>(infinity())));
+    count[run] =
+        first_at_least(keys[run], count[run], ~ordered_key(-static_cast<double>(infinity())));
   }
 };
 

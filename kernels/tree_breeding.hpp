@@ -19,7 +19,8 @@ class TreeWriter {
     for (int i = begin; i < end; ++i) genes_[size_++] = tokens[i];
   }
 
-  /// A random subtree of at most `nodes`. The fewer are left for each open place, the likelier a leaf.
+  /// A random subtree of at most `nodes`. The fewer are left for each open place, the likelier a
+  /// leaf.
   ECOTOPE_FN void grow(int nodes) {
     for (int open = 1; open > 0; --nodes) {
       const int spare = nodes - open;

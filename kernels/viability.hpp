@@ -1,5 +1,6 @@
 // Viability Evolution (Maesani, Fernando and Floreano 2014). Nobody is ranked: whoever is within a
-// boundary on every objective lives, and a full population moves the boundaries towards the targets.
+// boundary on every objective lives, and a full population moves the boundaries towards the
+// targets.
 #pragma once
 
 #include "kernels/start.hpp"
@@ -47,7 +48,8 @@ struct TightenBoundary {
 
   ECOTOPE_FN void operator()(int run, int /*unused*/) const {
     const Population& members = viability.pool.members;
-    const int viable = first_at_least(keys[run], members.count[run], KeyViableByObjective::unviable);
+    const int viable =
+        first_at_least(keys[run], members.count[run], KeyViableByObjective::unviable);
     if (objective == 0) full[run] = viable > population_size ? 1 : 0;
     if (full[run] == 0 || viable <= survivors) return;
     const int removed = divide_up(viable - survivors, members.objective_dim - objective);
@@ -67,8 +69,9 @@ struct KeyViableByAge {
   ECOTOPE_FN void operator()(int run, int member) const {
     if (member >= viability.pool.members.count[run]) return;
     ranking.members[run][member] = member;
-    ranking.keys[run][member] =
-        !viability.holds(run, member) ? 2 : member < viability.pool.children[run] ? 1 : 0;
+    ranking.keys[run][member] = !viability.holds(run, member)           ? 2
+                                : member < viability.pool.children[run] ? 1
+                                                                        : 0;
   }
 };
 

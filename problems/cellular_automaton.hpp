@@ -62,13 +62,15 @@ class LifeWorld {
       return choose(ones.ones, choose(alive, survival[count], birth[min(count + 1, 8)]),
                     choose(alive, survival[max(count - 1, 0)], birth[count]));
     };
-    const Bits few = choose(twos.twos ^ carry, choose(two, from(6), from(4)), choose(two, from(2), from(0)));
+    const Bits few =
+        choose(twos.twos ^ carry, choose(two, from(6), from(4)), choose(two, from(2), from(0)));
     return choose(twos.twos & carry, from(8), few);
   }
 };
 
 /// The genes are the birth bits for 0 to 8 neighbours, the survival bits, and a square of first
-/// cells, row by row. The objective is the entropy of the last world's 2 x 2 blocks, from 0 to 4 bits.
+/// cells, row by row. The objective is the entropy of the last world's 2 x 2 blocks, from 0 to 4
+/// bits.
 struct CellularAutomaton {
   static constexpr const char* name = "cellular_automaton";
   static constexpr const char* help = "Find Life-like rules that make varied patterns";
@@ -82,7 +84,8 @@ struct CellularAutomaton {
   template <class Visitor>
   void parameters(Visitor& visit) {
     visit("steps", steps, "The measures are means over the last quarter of them", 1, 16000);
-    visit("patch", patch, "The side of a square of first cells that evolves too; 0 for a fixed soup", 0, side);
+    visit("patch", patch,
+          "The side of a square of first cells that evolves too; 0 for a fixed soup", 0, side);
   }
 
   template <class Setup>
@@ -103,7 +106,8 @@ struct CellularAutomaton {
     }
     populate(trial, world);
     const int watched = divide_up(steps, 4);
-    for (int step = watched; step < steps; ++step) world.step([](Bits /*before*/, Bits /*after*/) {});
+    for (int step = watched; step < steps; ++step)
+      world.step([](Bits /*before*/, Bits /*after*/) {});
     Bits alive = 0U, changed = 0U;
     for (int step = 0; step < watched; ++step) {
       world.step([&](Bits before, Bits after) {
@@ -141,7 +145,9 @@ struct CellularAutomaton {
   ECOTOPE_FN static Real block_entropy(const LifeWorld<Real>& world) {
     Real entropy = 0.0f;
     for (u32 block = 0; block < 16; ++block) {
-      const auto is = [&](BitsOf<Real> cells, int corner) { return cells ^ ((block >> corner & 1U) - 1U); };
+      const auto is = [&](BitsOf<Real> cells, int corner) {
+        return cells ^ ((block >> corner & 1U) - 1U);
+      };
       BitsOf<Real> count = 0U;
       for (int y = 0; y < side; y += 2) {
         count = count + count_bits(is(world.cells[y][0], 0) & is(world.cells[y][1], 1) &

@@ -45,8 +45,8 @@ struct Zdt {
   }
 };
 
-/// Deb, Thiele, Laumanns and Zitzler 2002. The first genes are angles on a sphere, whose radius is 1
-/// where all the others are 1/2.
+/// Deb, Thiele, Laumanns and Zitzler 2002. The first genes are angles on a sphere, whose radius is
+/// 1 where all the others are 1/2.
 struct Dtlz2 {
   static constexpr const char* name = "dtlz2";
   static constexpr const char* help = "Any number of objectives, with a front on the unit sphere";

@@ -26,12 +26,12 @@
   X(problems::Classic<problems::Ellipsoid>)  \
   X(problems::Classic<problems::Rosenbrock>) \
   X(problems::Classic<problems::Rastrigin>)  \
-  X(problems::Classic<problems::Ackley>) \
-X(problems::Vincent) \
-X(problems::Zdt<1>) \
-X(problems::Zdt<2>) \
-X(problems::Zdt<3>) \
-X(problems::Dtlz2) \
-X(problems::SymbolicRegression) \
-X(problems::SortingNetwork) \
-X(problems::CellularAutomaton)
+  X(problems::Classic<problems::Ackley>)     \
+  X(problems::Vincent)                       \
+  X(problems::Zdt<1>)                        \
+  X(problems::Zdt<2>)                        \
+  X(problems::Zdt<3>)                        \
+  X(problems::Dtlz2)                         \
+  X(problems::SymbolicRegression)            \
+  X(problems::SortingNetwork)                \
+  X(problems::CellularAutomaton)

@@ -21,7 +21,8 @@ struct SortingNetwork {
   void parameters(Visitor& visit) {
     visit("wires", wires, "Numbers to sort", 2, max_wires);
     comparators = wires * wires / 2;
-    visit("comparators", comparators, "The most that a network has; by default wires^2 / 2", 1, 1000);
+    visit("comparators", comparators, "The most that a network has; by default wires^2 / 2", 1,
+          1000);
     visit("tests", tests, "Inputs that each opponent holds, in coevolution", 1, 64);
   }
 
@@ -63,7 +64,8 @@ struct SortingNetwork {
   template <class Use>
   ECOTOPE_FN void for_each_comparator(const Trial<float>& trial, Use use) const {
     for (int i = 0; i < comparators; ++i) {
-      const auto a = static_cast<int>(trial.gene(2 * i)), b = static_cast<int>(trial.gene(2 * i + 1));
+      const auto a = static_cast<int>(trial.gene(2 * i)),
+                 b = static_cast<int>(trial.gene(2 * i + 1));
       use(min(a, b), max(a, b));
     }
   }
@@ -76,7 +78,8 @@ struct SortingNetwork {
     });
     u64 wrong = 0;
     for (int wire = 1; wire < wires; ++wire) wrong |= bits[wire - 1] & ~bits[wire];
-    return static_cast<int>(count_bits(static_cast<u32>(wrong)) + count_bits(static_cast<u32>(wrong >> 32)));
+    return static_cast<int>(count_bits(static_cast<u32>(wrong)) +
+                            count_bits(static_cast<u32>(wrong >> 32)));
   }
 
   ECOTOPE_FN void measure(Trial<float>& trial) const {

@@ -6,7 +6,8 @@
 
 namespace ecotope::problems {
 
-/// In groups of 64 rows, column by column: the inputs, the target, and a weight that is 0 in padding.
+/// In groups of 64 rows, column by column: the inputs, the target, and a weight that is 0 in
+/// padding.
 struct RegressionData {
   static constexpr int group = 64;
   const float* values;
@@ -47,7 +48,8 @@ struct FormulaTokens {
 /// fitted by least squares (Keijzer 2003) on the first pass of rows. It records (a, b).
 struct SymbolicRegression {
   static constexpr const char* name = "symbolic_regression";
-  static constexpr const char* help = "Find a formula that predicts one column of a table from the others";
+  static constexpr const char* help =
+      "Find a formula that predicts one column of a table from the others";
   static constexpr Shape shape = Shape::team;
   static constexpr bool minimized = true;
   static constexpr int size_limit = 127;
@@ -100,7 +102,8 @@ struct SymbolicRegression {
     team.once([&] {
       const double slope = static_cast<double>(line.slope) * data.target_deviation;
       trial.set_objective(sqrt(squares / data.rows) * data.target_deviation);
-      trial.record(static_cast<float>(slope), static_cast<float>(data.target_mean - slope * static_cast<double>(line.centre)));
+      trial.record(static_cast<float>(slope),
+                   static_cast<float>(data.target_mean - slope * static_cast<double>(line.centre)));
     });
   }
 
@@ -221,11 +224,16 @@ struct SymbolicRegression {
 
   template <class Team>
   ECOTOPE_FN static Line fit(const Team& team, const Pass& pass) {
-    const auto mean = [&](auto term) { return static_cast<float>(pass.sum(team, term) / pass.rows); };
+    const auto mean = [&](auto term) {
+      return static_cast<float>(pass.sum(team, term) / pass.rows);
+    };
     const float centre = mean([](auto prediction, auto /*truth*/) { return prediction; });
-    const float variance = mean([&](auto prediction, auto /*truth*/) { return (prediction - centre) * (prediction - centre); });
+    const float variance = mean([&](auto prediction, auto /*truth*/) {
+      return (prediction - centre) * (prediction - centre);
+    });
     // The target's mean is zero in the first pass.
-    const float covariance = mean([&](auto prediction, auto truth) { return (prediction - centre) * truth; });
+    const float covariance =
+        mean([&](auto prediction, auto truth) { return (prediction - centre) * truth; });
     // Less variation than this is rounding.
     return {centre, variance > 1e-12f * centre * centre ? covariance / variance : 0.0f};
   }

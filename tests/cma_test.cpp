@@ -79,8 +79,7 @@ TEST_P(Cma, BoundsHoldAndADegenerateSearchRestarts) {
     Experiment experiment(config.set(std::string("algorithm.bounds=") + bounds), device());
     while (!experiment.finished()) {
       experiment.advance(5);
-      for (const float gene :
-           experiment.result().solutions->solution().values<float>(device())) {
+      for (const float gene : experiment.result().solutions->solution().values<float>(device())) {
         ASSERT_TRUE(gene <= 0.5 && (gene >= -1 || bounds[1] == 'n')) << bounds;
       }
     }

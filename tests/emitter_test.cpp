@@ -1,6 +1,7 @@
 #include "host/parts/emitter.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "tests/support/fixtures.hpp"
 
@@ -136,6 +137,48 @@ TEST_P(Emitters, RandomCategoriesAreEquallyLikely) {
   const auto genes = ask(R"({"name": "random"})", {}, 0, 2000, 5);
   for (int value = 0; value < 5; ++value)
     EXPECT_NEAR(share_of(genes, static_cast<float>(value)), 0.2, 0.012);
+}
+
+TEST_P(Emitters, DifferentialStepsBetweenThreeOtherMembers) {
+  const std::vector<float> members{1, 10, 100, 1000, 10000};
+  for (const char* base : {"rand", "best"}) {
+    const auto genes =
+        ask(R"({"name": "differential", "batch_size": 900, "crossover_rate": 0, "base": ")" +
+                std::string(base) + "\"}",
+            members, 0, 900);
+    std::set<float> seen, possible;
+    // Rows past the last member all have it as their target.
+    for (auto row = genes.begin() + i64{4} * dim; row != genes.end(); row += dim) {
+      ASSERT_EQ(std::count(row, row + dim, members[4]), dim - 1);
+      seen.insert(*std::min_element(row, row + dim));
+    }
+    for (int i = 0; i < 64; ++i) {
+      const int a = i % 4, b = i / 4 % 4, c = i / 16;
+      if (a != b && a != c && b != c)
+        possible.insert(members[base[0] == 'b' ? 0 : a] + 0.5f * (members[b] - members[c]));
+    }
+    EXPECT_EQ(seen, possible);
+  }
+}
+
+TEST_P(Emitters, SimulatedBinaryCrossoverAndPolynomialMutationHaveTheirSpreads) {
+  const auto share = [](const std::vector<float>& genes, auto test) {
+    return static_cast<double>(std::ranges::count_if(genes, test)) /
+           static_cast<double>(genes.size());
+  };
+  const auto crossed =
+      ask(R"({"name": "sbx", "batch_size": 4000, "crossover_rate": 1, "crossover_eta": 2,
+                               "mutation_rate": 0})",
+          {-1, 1}, 0, 4000);
+  // Half the couples differ, and half their genes cross. P(spread < s) = s^3 / 2 below 1.
+  EXPECT_NEAR(share(crossed, [](float x) { return std::abs(x) < 0.8f; }), 0.25 * 0.256, 0.006);
+  EXPECT_NEAR(share(crossed, [](float x) { return x > 1.25f; }), 0.25 * 0.128, 0.004);
+  const auto mutated =
+      ask(R"({"name": "sbx", "batch_size": 4000, "mutation_rate": 0.5, "mutation_eta": 1})", {0}, 0,
+          4000);
+  // The reach is 2, and P(step > d) = (1 - d)^2 / 2.
+  EXPECT_NEAR(share(mutated, [](float x) { return x > 1; }), 0.5 * 0.125, 0.005);
+  EXPECT_NEAR(share(mutated, [](float x) { return x < 0; }), 0.25, 0.01);
 }
 
 ECOTOPE_ON_EACH_DEVICE(Emitters);

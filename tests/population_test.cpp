@@ -239,6 +239,19 @@ TEST_P(Selections, TheThresholdRisesOnceAndFallsOncePerStall) {
   EXPECT_EQ(feeder->metric("archive_size"), 2);
 }
 
+TEST_P(Selections, InDifferentialEvolutionAChildChallengesOneParent) {
+  Feeder fed(device(), 0, 4);
+  const Section section(
+      Config::parse(R"({"name": "differential_evolution", "population_size": 4})"));
+  const auto algorithm = choose(algorithm_parts(), section).make(section, fed.context());
+  fed.commit();
+  algorithm->tell(fed.fill({{8, {}, 1}, {6, {}, 2}, {4, {}, 3}, {2, {}, 4}}));
+  algorithm->tell(fed.fill({{7, {}, 5}, {6, {}, 6}, {std::nan(""), {}, 7}, {9, {}, 8}}));
+  Snapshot snapshot(device());
+  algorithm->state(snapshot);
+  EXPECT_THAT(tags(snapshot["population/solution"]), testing::ElementsAre(8, 1, 6, 3));
+}
+
 ECOTOPE_ON_EACH_DEVICE(Selections);
 
 using Populations = OnEachDevice;

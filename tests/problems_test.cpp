@@ -195,6 +195,29 @@ TEST_P(Problems, AnEvaluationKnowsItsSeedItsNumberAndItsOwnStream) {
   EXPECT_EQ(numbers[31], 0);
 }
 
+TEST_P(Problems, FrontsAndVincentFollowTheirFormulas) {
+  const std::vector<float> genes{0.3125f, 0.75f, 0.25f};
+  const double x = genes[0], g = 5.5, radius = 1.0625, quarter = two_pi / 4;
+  const std::pair<const char*, std::vector<double>> cases[] = {
+      {"zdt1", {x, g * (1 - std::sqrt(x / g))}},
+      {"zdt2", {x, g * (1 - x * x / g / g)}},
+      {"zdt3", {x, g * (1 - std::sqrt(x / g) - x / g * std::sin(5 * two_pi * x))}},
+      {"dtlz2",
+       {radius * std::cos(quarter * x) * std::cos(quarter * 0.75),
+        radius * std::cos(quarter * x) * std::sin(quarter * 0.75), radius * std::sin(quarter * x)}},
+      {"vincent",
+       {1 - (std::sin(10 * std::log(x)) + std::sin(10 * std::log(0.75)) +
+             std::sin(10 * std::log(0.25))) /
+                3}}};
+  for (const auto& [name, exact] : cases) {
+    const Evaluator evaluator(
+        Config::parse(R"({"problem": {"dim": 3}})").set(fmt::format("problem.name={}", name)),
+        device());
+    EXPECT_THAT(evaluator(genes).objective, testing::Pointwise(testing::DoubleNear(2e-6), exact))
+        << name;
+  }
+}
+
 ECOTOPE_ON_EACH_DEVICE(Problems);
 
 }  // namespace

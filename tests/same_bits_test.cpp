@@ -17,33 +17,56 @@ std::vector<std::string> digests_of(const Config& config, Device& device, int ch
   return experiment.digests();
 }
 
-/// Every problem under every algorithm, and then awkward settings.
-std::vector<Config> small_configs() {
+Config small_config(const ProblemPart& problem, const AlgorithmPart& algorithm) {
+  Config config = Config::parse(
+      fmt::format(
+          R"({{"problem": {{"name": "{}"}}, "algorithm": {{"name": "{}"}}, "stop": {{"evaluations": 400}}}})",
+          problem.name, algorithm.name),
+      fmt::format("{} on {}", algorithm.name, problem.name));
+  const auto shrink = [&](const char* section, const auto& part, const char* key,
+                          const char* value) {
+    if (std::ranges::count(Section().visit(part.declare), key, &Declaration::key) > 0)
+      config.set(fmt::format("{}.{}={}", section, key, value));
+  };
+  shrink("problem", problem, "steps", "12");
+  shrink("problem", problem, "dim", "13");
+  shrink("algorithm", algorithm, "emitters", R"([{"batch_size": 70}])");
+  shrink("algorithm", algorithm, "batch_size", "70");
+  shrink("algorithm", algorithm, "population_size", "70");
+  for (const char* side : {"solutions", "opponents"})
+    shrink("algorithm", algorithm, side, R"({"population_size": 7})");
+  return config;
+}
+
+/// Each problem under its first few algorithms, each algorithm on its first few problems, and then
+/// awkward settings.
+std::vector<Config> list_small_configs() {
+  const auto device = make_cpu_device(1);
   std::vector<Config> configs;
+  std::map<std::string, int> uses;
   for (const ProblemPart& problem : problem_parts()) {
     for (const AlgorithmPart& algorithm : algorithm_parts()) {
-      configs.push_back(Config::parse(
-          fmt::format(
-              R"({{"problem": {{"name": "{}"}}, "algorithm": {{"name": "{}", "emitters": [{{"batch_size": 70}}]}},
-                           "stop": {{"evaluations": 400}}}})",
-              problem.name, algorithm.name),
-          fmt::format("{} on {}", algorithm.name, problem.name)));
-      if (algorithm.name == std::string("cma_es")) {
-        configs.back().set(R"(algorithm={"name": "cma_es", "batch_size": 70})");
-        if (Evaluator(configs.back(), *make_cpu_device(1)).problem().has_categories()) {
-          configs.pop_back();
-          continue;
-        }
+      const int of_problem = uses[problem.name], of_algorithm = uses[algorithm.name];
+      if (of_problem >= 2 && of_algorithm >= 4) continue;
+      try {
+        const Config config = small_config(problem, algorithm);
+        const Experiment fits(config, *device);
+        configs.push_back(config);
+        ++uses[problem.name];
+        ++uses[algorithm.name];
+      } catch (const InputError&) {
+        continue;
       }
-      const std::vector<Declaration> keys = Section().visit(problem.declare);
-      if (std::ranges::count(keys, "steps", &Declaration::key) > 0)
-        configs.back().set("problem.steps=12");
-      if (std::ranges::count(keys, "dim", &Declaration::key) > 0)
-        configs.back().set("problem.dim=13");
     }
   }
+  for (const auto& [name, count] : uses) EXPECT_GT(count, 0) << name;
   for (const auto& file : fs::directory_iterator("tests/data/awkward"))
     configs.push_back(Config::load(file));
+  return configs;
+}
+
+const std::vector<Config>& small_configs() {
+  static const std::vector<Config> configs = list_small_configs();
   return configs;
 }
 

@@ -31,7 +31,7 @@ PopulationBuffer::PopulationBuffer(Memory& memory, Widths widths, int runs, int 
 
 Population PopulationBuffer::view() const {
   return {count_.data(), genes_.view(), objective_.view(), measures_.view(),
-          index_.view(), stride(), widths_.measures, widths_.objectives};
+          index_.view(), stride(),      widths_.measures,  widths_.objectives};
 }
 
 void PopulationBuffer::grow(Memory& memory, int capacity) {

@@ -28,6 +28,7 @@ class TiledBuffer {
 
   /// Row-major values, to the first run's first rows.
   void upload(std::span<const T> values) const {
+    if (values.empty()) return;
     const auto rows = static_cast<int>(std::ssize(values) / columns_);
     std::vector<T> tiles(i64{round_up(rows, max_lanes)} * columns_);
     for_each_value(tiles, rows, [&](T& tiled, i64 at) { tiled = values[at]; });
@@ -101,9 +102,7 @@ class PopulationBuffer {
     const int width = widths_.objectives;
     return DeviceArray::of(objective_, counts(), width > 1 ? width : 0, width);
   }
-  DeviceArray measures() const {
-    return DeviceArray::table(measures_, counts(), widths_.measures);
-  }
+  DeviceArray measures() const { return DeviceArray::table(measures_, counts(), widths_.measures); }
   DeviceArray index() const { return DeviceArray::of(index_, counts()); }
 
   int capacity() const { return capacity_; }

@@ -45,7 +45,8 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
     }
   }
   for (size_t row = 0; problem().formula && row < results.paths.size(); ++row)
-    results.formulas.push_back(problem().formula(solutions.subspan(row * dim, dim), results.paths[row]));
+    results.formulas.push_back(
+        problem().formula(solutions.subspan(row * dim, dim), results.paths[row]));
   return results;
 }
 

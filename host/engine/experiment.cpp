@@ -33,7 +33,8 @@ Experiment::Experiment(const Config& config, Device& device)
       batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes()),
       runs_(root_.runs) {
   if (problem().objective_dim > 1 && !algorithm_->takes_several_objectives()) {
-    root_.algorithm.fail("name", "this problem has several objectives; use nsga2 or viability_evolution");
+    root_.algorithm.fail("name",
+                         "this problem has several objectives; use nsga2 or viability_evolution");
   }
   metrics_.allocate(memory_, root_.runs);
   try {

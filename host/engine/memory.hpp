@@ -22,7 +22,9 @@ class Allocation {
   double bytes() const { return bytes_; }
   void allocate();
   /// It then starts as copies of these bytes, not as zeros.
-  void fill_with(std::span<const std::byte> pattern) { pattern_.assign(pattern.begin(), pattern.end()); }
+  void fill_with(std::span<const std::byte> pattern) {
+    pattern_.assign(pattern.begin(), pattern.end());
+  }
   void* data() const;
 
  private:

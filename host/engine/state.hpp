@@ -59,7 +59,8 @@ struct DeviceArray {
     return {dtype, data + run * run_stride, run_stride, row_stride, width, {rows[run]}, flat};
   }
   DeviceArray of_row(int run, int row) const {
-    return {dtype, data + run * run_stride + row * row_stride, run_stride, row_stride, width, {1}, flat};
+    return {dtype, data + run * run_stride + row * row_stride, run_stride, row_stride, width, {1},
+            flat};
   }
   NpyHeader header() const;
   /// Passes the rows on in blocks of a few megabytes.
@@ -104,10 +105,16 @@ class Within final : public State {
  public:
   Within(State& whole, std::string prefix) : whole_(whole), prefix_(std::move(prefix)) {}
 
-  void operator()(const std::string& name, const DeviceArray& array) override { whole_(prefix_ + name, array); }
-  void shared(const std::string& name, const DeviceArray& array) override { whole_.shared(prefix_ + name, array); }
+  void operator()(const std::string& name, const DeviceArray& array) override {
+    whole_(prefix_ + name, array);
+  }
+  void shared(const std::string& name, const DeviceArray& array) override {
+    whole_.shared(prefix_ + name, array);
+  }
   bool loading() const override { return whole_.loading(); }
-  void require(bool condition, const std::string& what) override { whole_.require(condition, what); }
+  void require(bool condition, const std::string& what) override {
+    whole_.require(condition, what);
+  }
 
  private:
   State& whole_;

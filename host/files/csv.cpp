@@ -75,8 +75,11 @@ CsvFile::CsvFile(fs::path path, const std::string& heading) : path_(std::move(pa
     scan(separator, [&](const CsvRow& row) {
       for (const std::string& field : row.fields)
         numbers += looks_numeric(field, separator) ? 1 : 0;
-      const auto is_heading = [&](const std::string& field) { return lower_case(field) == lower_case(heading); };
-      if (!heading.empty() && row.fields.size() > 1 && std::ranges::any_of(row.fields, is_heading)) numbers += 1L << 32;
+      const auto is_heading = [&](const std::string& field) {
+        return lower_case(field) == lower_case(heading);
+      };
+      if (!heading.empty() && row.fields.size() > 1 && std::ranges::any_of(row.fields, is_heading))
+        numbers += 1L << 32;
       rows.push_back(row);
       return rows.size() < top_rows;
     });

@@ -53,7 +53,9 @@ class CsvWriter {
   /// stem_0, stem_1, ...
   CsvWriter& numbered(const char* stem, long count);
   /// The same, but a single one has no number.
-  CsvWriter& named(const char* stem, long count) { return count == 1 ? *this << std::string(stem) : numbered(stem, count); }
+  CsvWriter& named(const char* stem, long count) {
+    return count == 1 ? *this << std::string(stem) : numbered(stem, count);
+  }
   void end_row();
 
  private:

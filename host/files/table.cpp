@@ -11,7 +11,8 @@ namespace {
 
 std::string plain(std::string_view name) {
   std::string letters = lower_case(name);
-  std::erase_if(letters, [](char c) { return std::string_view(" \t_-.").find(c) != std::string::npos; });
+  std::erase_if(letters,
+                [](char c) { return std::string_view(" \t_-.").find(c) != std::string::npos; });
   return letters;
 }
 
@@ -20,7 +21,8 @@ std::string plain(std::string_view name) {
 Table::Table(const fs::path& path, const std::string& landmark) : CsvFile(path, landmark) {
   const auto is_landmark = [&](const std::string& name) { return plain(name) == plain(landmark); };
   for (const CsvRow& row : top()) {
-    if (!landmark.empty() && row.fields.size() > 1 && std::ranges::any_of(row.fields, is_landmark)) {
+    if (!landmark.empty() && row.fields.size() > 1 &&
+        std::ranges::any_of(row.fields, is_landmark)) {
       header_ = row;
       return;
     }
@@ -56,7 +58,12 @@ size_t Table::column(const std::string& name) const {
 
 void Table::for_each_record(const std::function<void(const CsvRow&)>& use) const {
   for_each_row([&](const CsvRow& row) {
-    if (row.line > header_.line) use(row);
+    if (row.line <= header_.line) return true;
+    const std::string label = plain(row.fields[0]);
+    if (label == "total" || label == "sum" || label == "mean" || label == "average")
+      fail(row.line,
+           fmt::format("\"{}\" looks like a summary of the table; delete that row", row.fields[0]));
+    use(row);
     return true;
   });
 }

@@ -7,8 +7,8 @@ namespace ecotope {
 /// A CSV table whose columns have names, below any titles.
 class Table : public CsvFile {
  public:
-  /// The header is the first row that has a column named `landmark`. With no landmark, it is the row
-  /// above the first that is mostly numbers, and there may be none.
+  /// The header is the first row that has a column named `landmark`. With no landmark, it is the
+  /// row above the first that is mostly numbers, and there may be none.
   Table(const fs::path& path, const std::string& landmark);
 
   const CsvRow& header() const { return header_; }

@@ -23,17 +23,33 @@ constexpr EvolutionPreset differential_evolution{
 constexpr EvolutionPreset self_adaptive_es{
     "self_adaptive_es",
     "A (15, 100) evolution strategy: the objective selection and the self_adaptive emitter",
-    "objective", "self_adaptive", 1, 0, 100, 15};
+    "objective",
+    "self_adaptive",
+    1,
+    0,
+    100,
+    15};
 constexpr EvolutionPreset nsga2{
-    "nsga2", "Find the Pareto front of several objectives: the pareto selection and the sbx emitter",
+    "nsga2",
+    "Find the Pareto front of several objectives: the pareto selection and the sbx emitter",
     "pareto", "sbx", 2};
 constexpr EvolutionPreset viability_evolution{
     "viability_evolution",
     "Remove, and never rank: the viability selection and the mutation emitter",
-    "viability", "mutation", 1, std::nullopt, 16};
+    "viability",
+    "mutation",
+    1,
+    std::nullopt,
+    16};
 constexpr EvolutionPreset genetic_programming{
-    "genetic_programming", "Evolve trees: the objective selection and the subtree emitter",
-    "objective", "subtree", 5, 1, 0, 1000};
+    "genetic_programming",
+    "Evolve trees: the objective selection and the subtree emitter",
+    "objective",
+    "subtree",
+    5,
+    1,
+    0,
+    1000};
 constexpr EvolutionPreset novelty_search{
     "novelty_search", "Reward new behaviour: the novelty selection and the ga emitter", "novelty",
     "ga", 1};
@@ -56,12 +72,12 @@ const std::vector<AlgorithmPart>& algorithm_parts() {
                                  AlgorithmPart::of<PresetEvolution<ga>>(),
                                  AlgorithmPart::of<PresetEvolution<steady_state_ga>>(),
                                  AlgorithmPart::of<PresetEvolution<differential_evolution>>(),
-AlgorithmPart::of<PresetEvolution<self_adaptive_es>>(),
-AlgorithmPart::of<PresetEvolution<nsga2>>(),
-AlgorithmPart::of<PresetEvolution<viability_evolution>>(),
-AlgorithmPart::of<PresetEvolution<genetic_programming>>(),
-AlgorithmPart::of<Coevolution>(),
-AlgorithmPart::of<PresetEvolution<random_search>>()};
+                                 AlgorithmPart::of<PresetEvolution<self_adaptive_es>>(),
+                                 AlgorithmPart::of<PresetEvolution<nsga2>>(),
+                                 AlgorithmPart::of<PresetEvolution<viability_evolution>>(),
+                                 AlgorithmPart::of<PresetEvolution<genetic_programming>>(),
+                                 AlgorithmPart::of<Coevolution>(),
+                                 AlgorithmPart::of<PresetEvolution<random_search>>()};
   return parts;
 }
 

@@ -8,8 +8,11 @@ Breeder::Breeder(const Section& section, const Options& options, const Context& 
                  Defaults defaults) {
   std::vector<Range> reach(context.problem.dim(), Range::empty());
   for (const Section& entry : options.emitters) {
-    emitters_.push_back(
-        choose(emitter_parts(), entry, context.problem.tree && defaults.emitter != std::string("random") ? "subtree" : defaults.emitter).make(entry, context, defaults.setting));
+    emitters_.push_back(choose(emitter_parts(), entry,
+                               context.problem.tree && defaults.emitter != std::string("random")
+                                   ? "subtree"
+                                   : defaults.emitter)
+                            .make(entry, context, defaults.setting));
     batch_size_ += emitters_.back()->batch_size();
     if (batch_size_ > max_batch_size) {
       section.fail("emitters", "their batches add up to over " + std::to_string(max_batch_size));

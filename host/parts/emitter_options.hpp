@@ -94,8 +94,8 @@ struct GeneticOptions : BreedingOptions {
   }
 
   GeneticOperators kernel(const ProblemInfo& problem) const {
-    return {Crossover{crossover}, finite_float(crossover_rate), finite_float(mutation_rate.value_or(0)),
-            std::ranges::min(problem.categories) == 0};
+    return {Crossover{crossover}, finite_float(crossover_rate),
+            finite_float(mutation_rate.value_or(0)), std::ranges::min(problem.categories) == 0};
   }
 };
 
@@ -122,9 +122,11 @@ struct SimulatedBinaryOptions : BreedingOptions {
   void parameters(Parameters& visit) {
     visit("crossover_rate", crossover_rate, "The share of children that have two parents", 0, 1);
     visit("crossover_eta", crossover_eta, "Higher keeps children nearer to their parents", 0, 1e6);
-    visit("mutation_rate", mutation_rate, "The chance that a gene mutates; by default 1 / genes", 0, 1);
+    visit("mutation_rate", mutation_rate, "The chance that a gene mutates; by default 1 / genes", 0,
+          1);
     visit("mutation_eta", mutation_eta, "Higher makes mutations smaller", 0, 1e6);
-    visit(sigma_key, sigma, "The largest mutation; by default the random start's width", 0, max_gene);
+    visit(sigma_key, sigma, "The largest mutation; by default the random start's width", 0,
+          max_gene);
     BreedingOptions::parameters(visit);
   }
 
@@ -154,7 +156,8 @@ struct DifferentialOptions : BreedingOptions {
 
 struct SelfAdaptiveOptions : BreedingOptions {
   static constexpr const char* name = "self_adaptive";
-  static constexpr const char* help = "Gaussian noise whose size, for each gene, is inherited and mutated";
+  static constexpr const char* help =
+      "Gaussian noise whose size, for each gene, is inherited and mutated";
   static constexpr const char* sigma_key = "sigma0";
   static constexpr bool hides_step_sizes = true;
   bool recombination = true;
@@ -162,7 +165,8 @@ struct SelfAdaptiveOptions : BreedingOptions {
   void adapt_to(const ProblemInfo& problem) { sigma.values = {0.1 * problem.start_width()}; }
 
   void parameters(Parameters& visit) {
-    visit(sigma_key, sigma, "The first step sizes; by default a tenth of the random start's width", 0, max_gene);
+    visit(sigma_key, sigma, "The first step sizes; by default a tenth of the random start's width",
+          0, max_gene);
     visit("recombination", recombination, "Start halfway between two parents");
     BreedingOptions::parameters(visit);
   }

@@ -117,16 +117,20 @@ class RandomEmitter final : public Emitter {
 class SubtreeEmitter final : public Emitter {
  public:
   static constexpr const char* name = "subtree";
-  static constexpr const char* help = "Replace a subtree with one of another parent, or a random one";
+  static constexpr const char* help =
+      "Replace a subtree with one of another parent, or a random one";
 
   struct Options {
     int batch_size = 1024;
     double crossover_rate = 0.8, point_mutation_rate = 0.25;
 
     void parameters(Parameters& visit) {
-      visit("batch_size", batch_size, "Solutions in each generation; for a population, its size by default", 1, max_batch_size);
+      visit("batch_size", batch_size,
+            "Solutions in each generation; for a population, its size by default", 1,
+            max_batch_size);
       visit("crossover_rate", crossover_rate, "The share of children that have two parents", 0, 1);
-      visit("point_mutation_rate", point_mutation_rate, "The share in which one node changes too", 0, 1);
+      visit("point_mutation_rate", point_mutation_rate, "The share in which one node changes too",
+            0, 1);
     }
   };
 
@@ -140,10 +144,12 @@ class SubtreeEmitter final : public Emitter {
   bool has_x0() const override { return false; }
   std::vector<Range> bounds() const override { return context_.problem.bounds; }
 
-  void ask(const Batch& batch, RowShare rows, const Parents& parents, const StartPlan& start) override {
+  void ask(const Batch& batch, RowShare rows, const Parents& parents,
+           const StartPlan& start) override {
     launch(context_.device,
            BreedTrees{batch, parents, start, rows, context_.problem.tree.value_or(TreeGrammar{}),
-                      finite_float(options_.crossover_rate), finite_float(options_.point_mutation_rate)},
+                      finite_float(options_.crossover_rate),
+                      finite_float(options_.point_mutation_rate)},
            {context_.runs, batch_size()});
   }
 
@@ -155,7 +161,8 @@ class SubtreeEmitter final : public Emitter {
 }  // namespace
 
 void Emitter::require_real_genes(const Section& section, const ProblemInfo& problem) {
-  if (problem.tree) section.fail("name", "this problem's genes are a tree, which only the subtree emitter varies");
+  if (problem.tree)
+    section.fail("name", "this problem's genes are a tree, which only the subtree emitter varies");
   if (!problem.has_categories()) return;
   section.fail("name", "this problem's genes are categories, which only the ga emitter varies");
 }
@@ -165,8 +172,8 @@ std::vector<GeneRule> Emitter::gene_rules(const ProblemInfo& problem,
                                           const std::vector<Range>& bounds) {
   std::vector<GeneRule> rules(problem.dim());
   for (int gene = 0; gene < problem.dim(); ++gene) {
-    rules[gene] = {finite_float(sigma[gene]), finite_float(bounds[gene].lower), finite_float(bounds[gene].upper),
-                   problem.categories[gene]};
+    rules[gene] = {finite_float(sigma[gene]), finite_float(bounds[gene].lower),
+                   finite_float(bounds[gene].upper), problem.categories[gene]};
   }
   return rules;
 }
@@ -192,11 +199,11 @@ const std::vector<EmitterPart>& emitter_parts() {
                                  EmitterPart::of<BreedingEmitter<IsoLineOptions>>(),
                                  EmitterPart::of<BreedingEmitter<GeneticOptions>>(),
                                  EmitterPart::of<BreedingEmitter<MutationOptions>>(),
-EmitterPart::of<BreedingEmitter<SimulatedBinaryOptions>>(),
-EmitterPart::of<BreedingEmitter<DifferentialOptions>>(),
-EmitterPart::of<BreedingEmitter<SelfAdaptiveOptions>>(),
-EmitterPart::of<SubtreeEmitter>(),
-EmitterPart::of<RandomEmitter>(),
+                                 EmitterPart::of<BreedingEmitter<SimulatedBinaryOptions>>(),
+                                 EmitterPart::of<BreedingEmitter<DifferentialOptions>>(),
+                                 EmitterPart::of<BreedingEmitter<SelfAdaptiveOptions>>(),
+                                 EmitterPart::of<SubtreeEmitter>(),
+                                 EmitterPart::of<RandomEmitter>(),
                                  EmitterPart::of<EvolutionStrategy>()};
   return parts;
 }

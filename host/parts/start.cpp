@@ -29,17 +29,17 @@ Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>&
 void RandomSolutions::draw(const Batch& batch, RowShare rows, const StartPlan& start,
                            bool in_start) const {
   if (tree_) {
-    launch(device_, DrawTrees{batch, start, in_start, rows, *tree_}, {runs_, rows.end - rows.begin});
+    launch(device_, DrawTrees{batch, start, in_start, rows, *tree_},
+           {runs_, rows.end - rows.begin});
   } else {
-    launch(device_, DrawUniform{batch, start, in_start, rows, ranges_.data()}, {runs_, rows.rows()});
+    launch(device_, DrawUniform{batch, start, in_start, rows, ranges_.data()},
+           {runs_, rows.rows()});
   }
 }
 
 Start::Start(const Section& section, const Options& options, const Context& context, int batch_size,
              int default_random, const std::vector<Range>& bounds)
-    : device_(context.device),
-      extent_{context.runs, batch_size},
-      random_(context, bounds) {
+    : device_(context.device), extent_{context.runs, batch_size}, random_(context, bounds) {
   const int dim = context.problem.dim();
   if (!options.initial_solutions.path.empty()) {
     unsent_ = load_solutions(options.initial_solutions.path, context.problem);

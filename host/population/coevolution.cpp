@@ -67,8 +67,7 @@ void Coevolution::ask(const Batch& batch) {
   const Games games = games_in(batch);
   launch(context_.device, FollowRuns{games}, {context_.runs, 1});
   for (const Side& side : sides_) side.ga->ask(side.batch.view());
-  launch(context_.device,
-         PairPlayers{games, {sides_[0].ga->ranked(), sides_[1].ga->ranked()}},
+  launch(context_.device, PairPlayers{games, {sides_[0].ga->ranked(), sides_[1].ga->ranked()}},
          {context_.runs, batch_size()});
 }
 

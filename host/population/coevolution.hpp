@@ -17,7 +17,8 @@ class Coevolution final : public Algorithm {
     int games = 8, hall_games = 2, hall_of_fame = 200;
 
     void parameters(Parameters& visit) {
-      visit("solutions", solutions, "The parameters of ga, with no elitism and tournaments of 4 by default");
+      visit("solutions", solutions,
+            "The parameters of ga, with no elitism and tournaments of 4 by default");
       visit("opponents", opponents, "The same, with as large a batch");
       visit("games", games, "Of each player against the other side", 1, 1000);
       visit("hall_games", hall_games, "Of each player against the hall of fame", 0, 1000);

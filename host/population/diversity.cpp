@@ -41,9 +41,6 @@ void Diversity::measure(const Batch& batch, const Population& members,
          {context_.runs, 1});
 }
 
-void Diversity::state(State& state) const {
-  state("diversity/peaks",
-        DeviceArray::of(peaks_));
-}
+void Diversity::state(State& state) const { state("diversity/peaks", DeviceArray::of(peaks_)); }
 
 }  // namespace ecotope

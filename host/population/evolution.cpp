@@ -26,9 +26,10 @@ Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
       breeder_(std::move(breeder)),
       sizes_{batch_size(), std::max(batch_size() + elitism_, population_size_), population_size_},
       diversity_(context, population_size_),
-      selection_(choose(selection_parts(), selection, default_selection)
-                     .make(selection, context, sizes_)),
-      population_(context.memory, problem_, runs_, population_size_, Evolution::hidden_genes().count),
+      selection_(
+          choose(selection_parts(), selection, default_selection).make(selection, context, sizes_)),
+      population_(context.memory, problem_, runs_, population_size_,
+                  Evolution::hidden_genes().count),
       champion_(context.memory, problem_, runs_, 1),
       pool_(context.memory, problem_, runs_, sizes_.members, Evolution::hidden_genes().count),
       flags_(context.memory, runs_, batch_size()),
@@ -59,8 +60,7 @@ void Evolution::tell(const Batch& batch) {
   launch(device_, FlagValid{batch, flags_.view()}, rows);
   device_.execute(Compaction{flags_.data(), valid_rows_.data(), children_.data()}, rows,
                   workspace_.data());
-  launch(device_,
-         FillPool{batch, population, pool, population_size_, elitism_, tiling},
+  launch(device_, FillPool{batch, population, pool, population_size_, elitism_, tiling},
          {runs_, tiling.tiles(pool_.capacity())});
   launch(device_, KeepChampion{batch.runs, pool, champion_.view()},
          {runs_, 1, sizeof(KeepChampion::Bids)});

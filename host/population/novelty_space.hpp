@@ -13,7 +13,8 @@ class NoveltySpace {
   NoveltySpace(const Context& context, bool of_genes)
       : device_(context.device), of_genes_(of_genes) {
     const ProblemInfo& problem = context.problem;
-    if (!of_genes && problem.measure_dim() == 0) throw InputError("novelty needs a problem that has measures");
+    if (!of_genes && problem.measure_dim() == 0)
+      throw InputError("novelty needs a problem that has measures");
     std::vector<Coordinate> coordinates;
     for (int source = 0; source < (of_genes ? problem.dim() : problem.measure_dim()); ++source) {
       // A bit is its own coordinate.

@@ -21,7 +21,8 @@ ParetoSelection::ParetoSelection(const Section& section, const Context& context,
   // Places are held as floats.
   if (sizes.members > 1 << 24) section.fail("name", "ranks at most 2^24 parents and children");
   if (options.reference_point.values.empty() || objectives_ > 3) return;
-  std::vector<double> point = section.expand("reference_point", options.reference_point, objectives_);
+  std::vector<double> point =
+      section.expand("reference_point", options.reference_point, objectives_);
   for (double& value : point) value *= context.problem.sign;
   reference_ = {context.device, point};
   context.metrics.add({{"hypervolume", Metric::Kind::real}});
@@ -62,8 +63,8 @@ void ParetoSelection::rank(const Batch& batch, const Pool& pool, const Sorter& o
   }
   order.sort(pool.members.count, 32 + front_bits);
   launch(device,
-         MeasureFront{batch.runs, tables, pool.children, sorted, sizes_.survivors, reference_.data(),
-                      order.values.view(), heights_.view(),
+         MeasureFront{batch.runs, tables, pool.children, sorted, sizes_.survivors,
+                      reference_.data(), order.values.view(), heights_.view(),
                       context_.metrics.current_from(first_metric_)},
          {context_.runs, 1});
 }

@@ -8,7 +8,8 @@ namespace ecotope {
 class ParetoSelection final : public Selection {
  public:
   static constexpr const char* name = "pareto";
-  static constexpr const char* help = "Prefer an earlier Pareto front, and in it a less crowded place";
+  static constexpr const char* help =
+      "Prefer an earlier Pareto front, and in it a less crowded place";
 
   struct Options {
     OneOrMany<double> reference_point;

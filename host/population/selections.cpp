@@ -35,7 +35,8 @@ class ObjectiveSelection : public Selection {
 class OneToOne final : public ObjectiveSelection {
  public:
   static constexpr const char* name = "one_to_one";
-  static constexpr const char* help = "A child replaces the member of its own number, unless it is worse";
+  static constexpr const char* help =
+      "A child replaces the member of its own number, unless it is worse";
 
   OneToOne(const Section& section, const Context& context, PoolSizes sizes)
       : ObjectiveSelection(section, context, sizes) {
@@ -122,7 +123,10 @@ const std::vector<SelectionPart>& selection_parts() {
                                  SelectionPart::of<NoveltyOfKind<behaviour_novelty>>(),
                                  SelectionPart::of<NoveltyOfKind<genotype_novelty>>(),
                                  SelectionPart::of<NoveltyOfKind<local_competition>>(),
-                                 SelectionPart::of<DominatedNovelty>(), SelectionPart::of<OneToOne>(), SelectionPart::of<ParetoSelection>(), SelectionPart::of<ViabilitySelection>()};
+                                 SelectionPart::of<DominatedNovelty>(),
+                                 SelectionPart::of<OneToOne>(),
+                                 SelectionPart::of<ParetoSelection>(),
+                                 SelectionPart::of<ViabilitySelection>()};
   return parts;
 }
 

@@ -10,7 +10,8 @@ ViabilitySelection::ViabilitySelection(const Section& section, const Context& co
       sizes_(sizes),
       first_metric_(context.metrics.width()),
       targets_(context.problem.objective_dim, no_limit),
-      boundaries_(Buffer<double>::filled(context.memory, context.runs, std::ssize(targets_), -no_limit)),
+      boundaries_(
+          Buffer<double>::filled(context.memory, context.runs, std::ssize(targets_), -no_limit)),
       full_(context.memory, context.runs),
       chosen_(context.memory, context.runs, round_up(sizes.children, max_lanes)) {
   const auto options = section.read(Options{});
@@ -49,13 +50,15 @@ void ViabilitySelection::rank(const Batch& batch, const Pool& pool, const Sorter
     launch(device, KeyViableByObjective{viability, k, input_of(order)}, members);
     order.sort(pool.members.count);
     launch(device,
-           TightenBoundary{viability, k, targets_[k], keys, sizes_.survivors, survivors_, full_.data()},
+           TightenBoundary{viability, k, targets_[k], keys, sizes_.survivors, survivors_,
+                           full_.data()},
            runs);
   }
   launch(device, KeyViableByAge{viability, input_of(order)}, members);
   order.sort(pool.members.count, 2);
   launch(device,
-         DropUnviable{batch.runs, viability, keys, context_.metrics.current_from(first_metric_)}, runs);
+         DropUnviable{batch.runs, viability, keys, context_.metrics.current_from(first_metric_)},
+         runs);
 }
 
 }  // namespace ecotope

@@ -16,7 +16,8 @@ class ViabilitySelection final : public Selection {
 
     void parameters(Parameters& visit) {
       visit("target", target, "Where each boundary stops; by default it never does");
-      visit("elimination", elimination, "The share of a full population that a tightening removes", 0, 0.9);
+      visit("elimination", elimination, "The share of a full population that a tightening removes",
+            0, 0.9);
     }
   };
 

@@ -38,7 +38,7 @@ class KernelProblem final : public Problem {
   void evaluate(const BatchBuffer& batch, Tiled<float> frames) override {
     const EvaluationData data{batch.view(), batch.scratch.view(), frames, info_.sign};
     launch(device_, Evaluate<Definition>{definition_, data},
- {batch.extent.runs, batch.extent.count, info_.team_scratch});
+           {batch.extent.runs, batch.extent.count, info_.team_scratch});
   }
 
  private:

@@ -62,12 +62,14 @@ problems::GridMap ProblemLoader::grid_map(FileOrName source, const char* built_i
 problems::RegressionData ProblemLoader::regression(FileOrName source, Text target, u32 functions,
                                                    bool constants) {
   const RegressionTable file =
-      source.file < 0 ? RegressionTable::quartic()
-                      : RegressionTable::load(section_.inputs()[source.file].original, section_.text(target));
+      source.file < 0
+          ? RegressionTable::quartic()
+          : RegressionTable::load(section_.inputs()[source.file].original, section_.text(target));
   std::vector<float> packed;
   problems::RegressionData data = file.pack(packed);
   data.values = table(packed);
-  info().formula = FormulaPrinter{file.names, {functions, data.inputs, constants}, data.target_deviation};
+  info().formula =
+      FormulaPrinter{file.names, {functions, data.inputs, constants}, data.target_deviation};
   return data;
 }
 

@@ -22,7 +22,8 @@ class ProblemLoader : public ProblemSetup {
   problems::MazeMap maze(FileOrName source, const char* built_in, double sensor_range);
   problems::GridMap grid_map(FileOrName source, const char* built_in);
   /// Also has solutions printed as formulas.
-  problems::RegressionData regression(FileOrName source, Text target, u32 functions, bool constants);
+  problems::RegressionData regression(FileOrName source, Text target, u32 functions,
+                                      bool constants);
 
  private:
   std::pair<std::string, fs::path> text_of(FileOrName source, const char* built_in) const;

@@ -51,7 +51,8 @@ Expression print(const FormulaPrinter& printer, const float*& next) {
   constexpr const char* signs[] = {"+", "-", "*", "/", "sin", "cos", "exp", "log", "sqrt"};
   const char* sign = signs[static_cast<int>(operation)];
   const Expression first = print(printer, next);
-  if (operation > Operation::div) return {fmt::format("{}({})", sign, first.text), Expression::atom};
+  if (operation > Operation::div)
+    return {fmt::format("{}({})", sign, first.text), Expression::atom};
   const auto binding = operation <= Operation::sub ? Expression::sum : Expression::product;
   const bool inverse = operation == Operation::sub || operation == Operation::div;
   const std::string second = print(printer, next).within(binding + (inverse ? 1 : 0));
@@ -77,7 +78,8 @@ RegressionTable RegressionTable::load(const fs::path& path, const std::string& t
   std::vector<size_t> columns;
   for (const CsvRow& row : file.top()) {
     for (size_t i = first; i < row.fields.size() && row.line > file.header().line; ++i) {
-      if (file.is_number(row.fields[i])) columns.push_back(i);
+      if (file.is_number(row.fields[i]) && (headings.empty() || i < headings.size()))
+        columns.push_back(i);
     }
   }
   std::ranges::sort(columns);
@@ -87,7 +89,8 @@ RegressionTable RegressionTable::load(const fs::path& path, const std::string& t
     columns.push_back(file.column(target));
   }
   if (columns.size() < 2 || columns.size() > max_inputs + 1)
-    throw InputError(path, fmt::format("needs columns of numbers: 1 to {} inputs, and the target", max_inputs));
+    throw InputError(
+        path, fmt::format("needs columns of numbers: 1 to {} inputs, and the target", max_inputs));
 
   RegressionTable table;
   for (const size_t column : columns) {
@@ -99,7 +102,8 @@ RegressionTable RegressionTable::load(const fs::path& path, const std::string& t
   file.for_each_record([&](const CsvRow& row) {
     if (headings.empty() && table.values.empty() && row.fields.size() == 1) return;  // a title
     if (row.fields.size() > width)
-      file.fail(row.line, fmt::format("there are {} values, but the table has {} columns", row.fields.size(), width));
+      file.fail(row.line, fmt::format("there are {} values, but the table has {} columns",
+                                      row.fields.size(), width));
     for (const size_t column : columns) {
       if (!(std::abs(table.values.emplace_back(file.number(row, column))) <= 1e30))
         file.fail(row.line, fmt::format("column {} is not a number within ±1e30", column + 1));
@@ -116,11 +120,14 @@ problems::RegressionData RegressionTable::pack(std::vector<float>& packed) const
   // Steps of the golden ratio make the first rows a sample of all, even in a sorted table.
   i64 step = static_cast<i64>(0.618 * static_cast<double>(rows));
   while (std::gcd(step, rows) != 1) ++step;
-  const auto value = [&](i64 row, i64 column) { return values[row * step % rows * width + column]; };
+  const auto value = [&](i64 row, i64 column) {
+    return values[row * step % rows * width + column];
+  };
 
   const i64 fitted = std::min<i64>(rows, problems::SymbolicRegression::pass_rows);
   double mean = 0, squares = 0;
-  for (i64 row = 0; row < fitted; ++row) mean += value(row, width - 1) / static_cast<double>(fitted);
+  for (i64 row = 0; row < fitted; ++row)
+    mean += value(row, width - 1) / static_cast<double>(fitted);
   for (i64 row = 0; row < rows; ++row)
     squares += (value(row, width - 1) - mean) * (value(row, width - 1) - mean);
   const double deviation = squares > 0 ? std::sqrt(squares / static_cast<double>(rows)) : 1;
@@ -141,13 +148,13 @@ std::string FormulaPrinter::operator()(std::span<const float> genes,
   const float* next = genes.data();
   const Expression tree = print(*this, next);
   const float factor = line[0], offset = line[1];
-  if (factor == 0) return fmt::format("{} = {}", names.back(), offset);
+  if (factor == 0) return fmt::format("{} = {:.7g}", names.back(), offset);
   // What differs from 1 and from 0 by rounding alone is left out.
   std::string text = std::abs(factor - 1) < 1e-6
                          ? tree.text
-                         : fmt::format("{} * {}", factor, tree.within(Expression::product));
+                         : fmt::format("{:.7g} * {}", factor, tree.within(Expression::product));
   if (std::abs(offset) > 1e-6 * target_deviation)
-    text += fmt::format(" {} {}", offset < 0 ? '-' : '+', std::abs(offset));
+    text += fmt::format(" {} {:.7g}", offset < 0 ? '-' : '+', std::abs(offset));
   return names.back() + " = " + text;
 }
 

@@ -93,7 +93,8 @@ Json scatter(const StoredArchive& archive, const std::vector<float>& measures, i
     const float* own = measures.data() + row * archive.measure_dim;
     const double* objectives = &archive.objective[row * archive.objective_dim];
     if (archive.objective_dim > 1) {
-      dots.insert(dots.end(), {objectives[0], objectives[1], archive.objective_dim > 2 ? objectives[2] : 0});
+      dots.insert(dots.end(),
+                  {objectives[0], objectives[1], archive.objective_dim > 2 ? objectives[2] : 0});
     } else {
       dots.insert(dots.end(), {archive.measure_dim > 0 ? own[0] : static_cast<double>(row - first),
                                archive.measure_dim > 1 ? own[1] : 0.5, objectives[0]});
@@ -123,11 +124,14 @@ Json maps_of(StoredArchive& archive, const Json& config, const Evaluator& evalua
   const size_t count = std::min(config.at("runs").get<size_t>(), max_maps);
   const auto dims = config.value(Json::json_pointer("/algorithm/archive/dims"), std::vector<int>());
   if (std::ranges::any_of(dims, [](int cells) { return cells < 1; }) ||
-      archive.dim != problem.dim() || archive.objective_dim != problem.objective_dim || archive.measure_dim != problem.measure_dim()) {
+      archive.dim != problem.dim() || archive.objective_dim != problem.objective_dim ||
+      archive.measure_dim != problem.measure_dim()) {
     throw std::out_of_range("the archive's shape");
   }
   const std::vector<float> measures = dims.empty() ? archive.measures() : std::vector<float>();
-  const auto merit = [&](i64 row) { return archive.objective[row * archive.objective_dim] * problem.sign; };
+  const auto merit = [&](i64 row) {
+    return archive.objective[row * archive.objective_dim] * problem.sign;
+  };
   Json maps = Json::array();
   std::multimap<i64, Json::json_pointer> shown;
   for (i64 first = 0, last = 0; maps.size() < count; first = last) {

@@ -20,7 +20,8 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
                   "the solutions");
   const Evaluations results = evaluator(std::span(solutions.data(), solutions.size()));
   return {
-      Objectives::Map(results.objective.data(), solutions.rows(), evaluator.problem().objective_dim),
+      Objectives::Map(results.objective.data(), solutions.rows(),
+                      evaluator.problem().objective_dim),
       Matrix::Map(results.measures.data(), solutions.rows(), evaluator.problem().measure_dim())};
 }
 

@@ -98,14 +98,16 @@ std::string stop_name(const Run& run, bool out_of_time) {
 /// Of each run's best solution; empty for a run that has none.
 std::vector<std::string> best_formulas(const Experiment& experiment) {
   const SearchResult result = experiment.result();
-  const PopulationBuffer& kept = result.champions != nullptr ? *result.champions : *result.solutions;
+  const PopulationBuffer& kept =
+      result.champions != nullptr ? *result.champions : *result.solutions;
   const DeviceArray objectives = kept.objective(), solutions = kept.solution();
   std::vector<float> genes;
   for (int run = 0; run < std::ssize(objectives.rows); ++run) {
     const auto values = objectives.of_run(run).values<double>(experiment.device());
     if (values.empty()) continue;
     const auto best = static_cast<int>(std::ranges::max_element(values) - values.begin());
-    std::ranges::copy(solutions.of_row(run, best).values<float>(experiment.device()), std::back_inserter(genes));
+    std::ranges::copy(solutions.of_row(run, best).values<float>(experiment.device()),
+                      std::back_inserter(genes));
   }
   std::vector<std::string> formulas = experiment.evaluator()(genes, true).formulas;
   for (int run = 0; run < std::ssize(objectives.rows); ++run) {
@@ -118,7 +120,8 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
   Summary summary{folder, experiment.device().kind(), 0, seconds};
   const std::vector<std::string> digests = experiment.digests();
   const bool out_of_time = seconds >= experiment.stop().seconds.value_or(no_limit);
-  const auto formulas = experiment.problem().formula ? best_formulas(experiment) : std::vector<std::string>();
+  const auto formulas =
+      experiment.problem().formula ? best_formulas(experiment) : std::vector<std::string>();
   Json entries = Json::array();
   for (int index = 0; const Run& run : experiment.runs()) {
     RunSummary own{run.seed, run.evaluations, digests[index], stop_name(run, out_of_time)};

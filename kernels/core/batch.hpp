@@ -126,11 +126,13 @@ struct Population {
 
   /// These two copy the objectives and the measures into a slot.
   ECOTOPE_FN void copy_scores(int run, int slot, const Batch& from, int row) const {
-    for (int i = 0; i < objective_dim; ++i) objective_of(run, slot, i) = from.objectives(run, row)[i];
+    for (int i = 0; i < objective_dim; ++i)
+      objective_of(run, slot, i) = from.objectives(run, row)[i];
     for (int i = 0; i < measure_dim; ++i) measures_of(run, slot)[i] = from.measures(run, row)[i];
   }
   ECOTOPE_FN void copy_scores(int run, int slot, const Population& from, int member) const {
-    for (int i = 0; i < objective_dim; ++i) objective_of(run, slot, i) = from.objective_of(run, member, i);
+    for (int i = 0; i < objective_dim; ++i)
+      objective_of(run, slot, i) = from.objective_of(run, member, i);
     for (int i = 0; i < measure_dim; ++i)
       measures_of(run, slot)[i] = from.measures_of(run, member)[i];
   }

@@ -25,7 +25,16 @@ ECOTOPE_FN void philox(Bits (&counter)[4], u64 key) {
 }
 
 /// Separates the streams of one individual. The values are part of every result: only append.
-enum class Purpose : u32 { start, selection, mutation, evaluation, centroids, strategy, direction, lottery };
+enum class Purpose : u32 {
+  start,
+  selection,
+  mutation,
+  evaluation,
+  centroids,
+  strategy,
+  direction,
+  lottery
+};
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>
@@ -109,7 +118,9 @@ class Draws {
     return next;
   }
   ECOTOPE_FN float uniform() { return Random<float>::to_uniform(word()); }
-  ECOTOPE_FN int below(int count) { return static_cast<int>(Random<float>::to_index(word(), count)); }
+  ECOTOPE_FN int below(int count) {
+    return static_cast<int>(Random<float>::to_index(word(), count));
+  }
   ECOTOPE_FN float normal() {
     const u32 first = word();
     float value = 0, unused = 0;

@@ -4,8 +4,8 @@
 
 namespace ecotope {
 
-/// A tree is its tokens in prefix order, then zeros. Tokens count from 1 through the functions of two
-/// arguments, those of one, the leaves, and the constants, whose neighbours are alike.
+/// A tree is its tokens in prefix order, then zeros. Tokens count from 1 through the functions of
+/// two arguments, those of one, the leaves, and the constants, whose neighbours are alike.
 struct TreeGrammar {
   int binary = 0, unary = 0, leaves = 1, constants = 0;
 

@@ -3,18 +3,21 @@
 namespace ecotope {
 namespace {
 
-ProblemInfo describe(int measure_dim) {
+ProblemInfo describe(int measure_dim, int objectives) {
   ProblemInfo info;
   ProblemSetup setup(info);
   setup.genes(Feeder::dim, 0, 1);
   for (int i = 0; i < measure_dim; ++i) setup.measure("m", 0, 1);
+  setup.objectives(objectives, 0);
   return info;
 }
 
 }  // namespace
 
-Feeder::Feeder(Device& device, int measure_dim, int capacity)
-    : memory_(device), problem_(describe(measure_dim)), batch_(memory_, problem_, 1, capacity) {}
+Feeder::Feeder(Device& device, int measure_dim, int capacity, int objectives)
+    : memory_(device),
+      problem_(describe(measure_dim, objectives)),
+      batch_(memory_, problem_, 1, capacity) {}
 
 void Feeder::commit() {
   metrics_.allocate(memory_, 1);
@@ -28,6 +31,7 @@ Batch Feeder::fill(const std::vector<Candidate>& candidates) const {
     for (int i = 0; i < dim; ++i) genes.push_back(candidate.tag + static_cast<float>(i));
     measures.insert(measures.end(), candidate.measures.begin(), candidate.measures.end());
     objectives.push_back(candidate.objective);
+    std::ranges::copy(candidate.other_objectives, std::back_inserter(objectives));
   }
   batch_.runs.upload(std::vector{Run{.live = static_cast<int>(candidates.size())}});
   batch_.genes.upload(genes);

@@ -10,6 +10,7 @@ struct Candidate {
   double objective;
   std::vector<float> measures;
   float tag = 0;  ///< its genes are tag, tag + 1, ...
+  std::vector<double> other_objectives;
 
   bool valid() const { return std::isfinite(objective) && std::ranges::none_of(measures, is_nan); }
 };
@@ -20,7 +21,7 @@ class Feeder {
   static constexpr int dim = 6;
 
   /// The measures range from 0 to 1.
-  Feeder(Device& device, int measure_dim, int capacity);
+  Feeder(Device& device, int measure_dim, int capacity, int objectives = 1);
 
   Context context() { return {memory_.device(), memory_, metrics_, problem_, 1}; }
   /// After the part is made.
