@@ -9,6 +9,7 @@ if(CMAKE_CUDA_COMPILER)
   set(cuda_found ON)
 endif()
 option(ECOTOPE_CUDA "Build the CUDA backend" ${cuda_found})
+option(ECOTOPE_PYTHON "Build the Python package" ${SKBUILD})
 option(ECOTOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -24,11 +25,11 @@ include(cmake/kernels.cmake)
 include(cmake/embed.cmake)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.cpp kernels/cpu/*.cpp)
-list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
+list(FILTER host_sources EXCLUDE REGEX "/host/(cli|python)/[^/]*$")
 add_library(ecotope SHARED ${host_sources})
 add_library(ecotope::ecotope ALIAS ecotope)
-set_target_properties(ecotope PROPERTIES VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_source_files_properties(host/problems/user_header.cpp PROPERTIES
+  COMPILE_DEFINITIONS "${header_definitions}")
 target_compile_features(ecotope PUBLIC cxx_std_20)
 target_include_directories(ecotope PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ecotope>)
@@ -37,19 +38,23 @@ target_compile_definitions(ecotope PUBLIC ${backend_definitions}
 target_compile_options(ecotope PUBLIC ${same_bits_options} PRIVATE -fno-semantic-interposition)
 target_link_libraries(ecotope PUBLIC Eigen3::Eigen
   PRIVATE ecotope_warnings nlohmann_json::nlohmann_json fmt::fmt ecotope_minizip ecotope_csv
-          ecotope_xxhash Threads::Threads)
+          ecotope_xxhash Threads::Threads ${CMAKE_DL_LIBS})
 
 ecotope_add_kernels(ecotope
   kernels/archive.cpp kernels/cma.cpp kernels/competition.cpp kernels/neighbours.cpp
-  kernels/population.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
+  kernels/outside.cpp kernels/population.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
 ecotope_embed(ecotope host/report/page.html host/report/page.css host/report/page.js)
 
 if(ECOTOPE_CUDA)
-  add_library(ecotope_cuda OBJECT kernels/cuda/cuda_device.cpp kernels/cuda/bulk.cu)
+  add_library(ecotope_cuda OBJECT kernels/cuda/cuda_device.cpp kernels/cuda/nvrtc.cpp
+    kernels/cuda/bulk.cu)
   target_include_directories(ecotope_cuda PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(ecotope_cuda PRIVATE ecotope_warnings fmt::fmt CUDA::toolkit)
   target_sources(ecotope PRIVATE $<TARGET_OBJECTS:ecotope_cuda>)
   target_link_libraries(ecotope PRIVATE CUDA::cudart_static)
+  # Where NVRTC is looked for.
+  set_target_properties(ecotope PROPERTIES BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR}
+    INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 else()
   target_sources(ecotope PRIVATE kernels/cuda/absent.cpp)
 endif()
@@ -62,9 +67,12 @@ target_link_libraries(ecotope_cli PRIVATE ecotope ecotope_warnings CLI11::CLI11 
 
 include(cmake/install.cmake)
 
-add_subdirectory(bench)
+if(ECOTOPE_PYTHON)
+  add_subdirectory(host/python)
+endif()
 
 if(ECOTOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

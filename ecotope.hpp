@@ -1,5 +1,7 @@
 // Ecotope's C++ interface; docs/library.md introduces it.
 #pragma once
 
+#include "host/run/correction.hpp"
 #include "host/run/matrices.hpp"
+#include "host/run/optimizer.hpp"
 #include "host/run/run.hpp"

@@ -8,25 +8,38 @@ add_library(ecotope_warnings INTERFACE IMPORTED)
 target_compile_options(ecotope_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
+# Unoptimised builds too must inline all kernel code: see ECOTOPE_FN.
+set(cpu_options -O3 -fno-math-errno -fno-trapping-math)
+
 set(backends scalar)
 set(backend_definitions)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND backends avx2 avx512)
   list(APPEND backend_definitions ECOTOPE_WITH_X86)
   set(avx2_options -DECOTOPE_CPU_LANES -mavx2 -mfma)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # Interleaves independent chains of vector instructions.
-    list(APPEND avx2_options -fschedule-insns -fsched-pressure)
-  endif()
   set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Interleaves independent chains of vector instructions.
+  set(scheduling_options -fschedule-insns -fsched-pressure)
+endif()
+
+# The same, for users' headers.
+set(header_definitions)
+foreach(backend scalar avx2 avx512)
+  string(TOUPPER ${backend} name)
+  string(JOIN " " options -DECOTOPE_BACKEND=${backend} -ffp-contract=off ${cpu_options}
+    ${${backend}_options})
+  list(APPEND header_definitions "ECOTOPE_${name}_OPTIONS=\"${options}\"")
+endforeach()
+
 if(ECOTOPE_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # Machine code for the H100, and PTX that the driver compiles for any GPU since Turing.
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
   endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
+  find_package(CUDAToolkit 12.8 REQUIRED)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     # Older releases do not know that nvcc has C++20.
@@ -54,8 +67,10 @@ function(ecotope_add_kernels target)
         list(APPEND sources ${wrapper})
       endforeach()
     else()
-      # Unoptimised builds too must inline all kernel code: see ECOTOPE_FN.
-      list(APPEND options -O3 -fno-math-errno -fno-trapping-math -Wdouble-promotion)
+      list(APPEND options ${cpu_options} -Wdouble-promotion)
+      if(NOT backend STREQUAL scalar)
+        list(APPEND options ${scheduling_options})
+      endif()
     endif()
     add_library(${target}_${backend} OBJECT ${sources})
     target_include_directories(${target}_${backend} PRIVATE ${PROJECT_SOURCE_DIR})

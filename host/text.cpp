@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 #include <charconv>
 #include <numeric>
 #include <utility>
@@ -42,6 +44,11 @@ std::vector<std::string_view> split_lines(std::string_view text) {
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
   }
   return lines;
+}
+
+std::vector<std::string> split_words(const std::string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
 }
 
 std::string lower_case(std::string_view text) {

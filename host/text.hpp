@@ -12,6 +12,7 @@ namespace ecotope {
 std::optional<double> parse_number(std::string_view text);
 /// At LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string> split_words(const std::string& text);
 std::string lower_case(std::string_view text);
 /// A user's text, cut short and kept to one line.
 std::string excerpt(std::string_view text);

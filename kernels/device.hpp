@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <functional>
 #include <memory>
@@ -26,10 +27,26 @@ struct Extent {
   int scratch_bytes = 0;  ///< for each team
 };
 
+struct KernelCode {
+  const void* entry = nullptr;
+  bool loaded = false;  ///< it came from Device::load
+};
+
+/// A kernel that was compiled at run time. If that failed, there is only the log.
+struct GpuImage {
+  std::string code, kernel, log;
+};
+
+struct GpuIdentity {
+  int ordinal = 0;
+  int architecture = 0;  ///< such as 90
+  uintptr_t stream = 0;  ///< on which all work is done
+};
+
 /// A kernel call with its type erased.
 struct Launch {
   Shape shape;
-  const void* entry;
+  KernelCode code;
   std::span<const std::byte> kernel;
   std::span<const std::byte> members;  ///< see bytes_without_padding
   Extent extent;
@@ -81,6 +98,15 @@ class Device {
   /// About how many light items are worth a team of their own.
   virtual int team_grain() const = 0;
 
+  /// True if kernels can use any of the program's memory.
+  virtual bool shares_host_memory() const { return false; }
+  /// Waits for all work so far.
+  virtual void synchronize() {}
+
+  /// These two are for a GPU alone.
+  virtual GpuIdentity gpu() const { return {}; }
+  virtual KernelCode load(const GpuImage& /*image*/) { return {}; }
+
   virtual size_t free_bytes() const = 0;
   /// Zeroed, and aligned to 64 bytes.
   virtual void* allocate(size_t bytes) = 0;
@@ -112,11 +138,18 @@ std::unique_ptr<Device> make_cpu_device(int threads = 0, Backend backend = cpu_b
 /// Why no GPU can be used, or nothing if one can.
 std::string cuda_obstacle();
 std::unique_ptr<Device> make_cuda_device();
+/// `source` defines `kernel_type`, and includes kernels/cuda/entry.cuh. This needs no GPU.
+GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel_type,
+                            const std::string& include_folder, int architecture);
+bool built_with_cuda();
 
 /// For items that take tens of nanoseconds: at most one for each thread of a team.
 inline Tiling heavy_tiling(const Device& device) {
   return {std::min(device.team_grain(), team_size)};
 }
+
+/// For copying rows of genes.
+inline Tiling row_tiling(const Device& device) { return {divide_up(device.team_grain(), 8)}; }
 
 template <class Kernel>
 const void* entry_for(Backend backend) {
@@ -150,12 +183,16 @@ std::array<std::byte, sizeof(Struct)> bytes_without_padding(Struct value) {
 }
 
 template <class Kernel>
-void launch(Device& device, const Kernel& kernel, Extent extent) {
+void launch(Device& device, KernelCode code, const Kernel& kernel, Extent extent) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if (extent.runs == 0 || extent.count == 0) return;
-  device.execute(Launch{Kernel::shape, entry_for<Kernel>(device.backend()),
-                        std::as_bytes(std::span(&kernel, 1)), bytes_without_padding(kernel),
-                        extent});
+  device.execute(Launch{Kernel::shape, code, std::as_bytes(std::span(&kernel, 1)),
+                        bytes_without_padding(kernel), extent});
+}
+
+template <class Kernel>
+void launch(Device& device, const Kernel& kernel, Extent extent) {
+  launch(device, {entry_for<Kernel>(device.backend())}, kernel, extent);
 }
 
 }  // namespace ecotope

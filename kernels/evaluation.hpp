@@ -1,4 +1,4 @@
-// The problem contract; docs/architecture.md shows how to write one.
+// The problem contract; docs/header.md shows how to write one.
 #pragma once
 
 #include "kernels/core/batch.hpp"
@@ -13,6 +13,7 @@ struct EvaluationData {
   Tiled<float> frames;
   /// -1 turns a minimised objective into the core's maximised one.
   double sign;
+  int sample;
 };
 
 /// One evaluation in each lane.
@@ -36,10 +37,10 @@ class Trial {
 
   ECOTOPE_FN u64 seed() const { return state().seed; }
   /// Counts the run's evaluations from zero. It is the first lane's; the others follow it.
-  ECOTOPE_FN i64 number() const { return state().evaluations + row_; }
+  ECOTOPE_FN i64 number() const { return state().evaluations + i64{data_.sample} * state().live + row_; }
   /// This evaluation's own stream, from its start.
   ECOTOPE_FN Random<Real> random() const {
-    return state().template random<Real>(row_, Purpose::evaluation);
+    return state().template random<Real>(row_, Purpose::evaluation, data_.sample);
   }
 
   /// Scratch holds nothing from earlier evaluations that can be relied on.
@@ -85,8 +86,22 @@ class Trial {
 };
 
 template <class Definition>
+ECOTOPE_FN constexpr Shape shape_of() {
+  if constexpr (requires { Definition::shape; }) {
+    return Definition::shape;
+  } else {
+    return Shape::item;
+  }
+}
+
+template <class Definition>
+ECOTOPE_FN constexpr bool minimized() {
+  return requires { requires Definition::minimized; };
+}
+
+template <class Definition>
 struct Evaluate {
-  static constexpr Shape shape = Definition::shape;
+  static constexpr Shape shape = shape_of<Definition>();
   Definition problem;
   EvaluationData data;
 

@@ -36,7 +36,6 @@ struct FollowRuns {
       if (!state.active()) continue;
       own.seed = state.seed ^ static_cast<u64>(side + 1) << 62;
       own.generation = state.generation;
-      own.evaluations += own.live;
     }
   }
 };
@@ -93,6 +92,7 @@ struct ScorePlayers {
         sum += games.batch.objectives(run, row)[0];
         ++played;
       }
+      if (Run& own = games.sides[side].runs[run]; player == 0) own.evaluations += own.live;
       games.sides[side].objectives(run, player)[0] = (side == 0 ? sum : -sum) / played;
     }
   }

@@ -64,6 +64,7 @@ struct Insertion {
   PerRun<int> cells;
   PerRun<AddStatus> status;
   PerRun<double> value;  ///< the objective, less the cell's bar if that is finite
+  PerRun<int> won_slots;  ///< null, or the slot or -1, for a batch that has no genes
   PerRun<int> contenders;
   PerRun<Move> moves;
 
@@ -122,7 +123,7 @@ struct Insertion {
         state.gain.split(term, [&](i64* limb, i64 piece) { team.add(limb, piece); });
       });
     });
-    team.for_each(state.leaders, elites.stride / 4, [&](int k, int quad) {
+    team.for_each(won_slots.data == nullptr ? state.leaders : 0, elites.stride / 4, [&](int k, int quad) {
       elites.quads_of(run, own[k].slot)[quad] = batch.gene_quad(run, own[k].row, 4 * quad);
     });
     team.for_each(ExactSum::size, [&](int limb) {
@@ -156,6 +157,7 @@ struct Insertion {
 
   /// Writes the row's status and value; true for a contender.
   ECOTOPE_FN bool judge(int run, int row) const {
+    if (won_slots.data != nullptr) won_slots[run][row] = -1;
     if (!batch.valid(run, row)) {
       if (metrics.data != nullptr) atomic_add(&batch.runs[run].invalid, 1);
       status[run][row] = AddStatus::not_added;
@@ -191,6 +193,7 @@ struct Insertion {
     add_to_sum(objective_of(run, row));
     atomic_max(&totals[run].best_key, bids[run][cell].best_key);
     bids[run][cell] = {};
+    if (won_slots.data != nullptr) won_slots[run][row] = slot;
     return {row, slot};
   }
 };
@@ -224,7 +227,7 @@ struct IndexElites {
 
   ECOTOPE_FN void operator()(int run, int slot) const {
     if (slot >= elites.count[run]) return;
-    slots[run][elites.index[run][slot]] = slot + 1;
+    if (slots.data != nullptr) slots[run][elites.index[run][slot]] = slot + 1;
     const double objective = elites.objective[run][slot];
     atomic_max(&totals[run].best_key, ordered_key(objective));
     totals[run].objective_sum.split(objective,

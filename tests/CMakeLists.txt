@@ -17,7 +17,6 @@ endforeach()
 
 if(ECOTOPE_CUDA)
   add_executable(ecotope_nvrtc_test nvrtc/problems_test.cpp)
-  target_include_directories(ecotope_nvrtc_test PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(ecotope_nvrtc_test PRIVATE ecotope_warnings CUDA::nvrtc GTest::gtest_main)
+  target_link_libraries(ecotope_nvrtc_test PRIVATE ecotope ecotope_warnings GTest::gtest_main)
   add_test(NAME nvrtc COMMAND ecotope_nvrtc_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

@@ -20,7 +20,7 @@ class Fed : public Feeder {
   Fed(Device& device, const std::string& options, int measure_dim, int capacity)
       : Feeder(device, measure_dim, capacity),
         device_(device),
-        archive_(archive_parts()[0].make(Section(Config::parse(options)), context(), capacity)) {
+        archive_(archive_parts()[0].make(Section(Config::parse(options)), context(), {capacity})) {
     commit();
   }
 

@@ -94,7 +94,7 @@ class Selections : public OnEachDevice {
   }
 
   Snapshot tell(const Members& batch) {
-    algorithm_->prepare({});
+    algorithm_->prepare({}, 1);
     algorithm_->tell(feeder->fill(batch));
     Snapshot snapshot(device());
     algorithm_->state(snapshot);

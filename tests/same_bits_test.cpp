@@ -46,6 +46,7 @@ std::vector<Config> list_small_configs() {
   std::map<std::string, int> uses;
   for (const ProblemPart& problem : problem_parts()) {
     for (const AlgorithmPart& algorithm : algorithm_parts()) {
+      if (problem.name == std::string("external") || problem.name == std::string("header")) continue;
       const int of_problem = uses[problem.name], of_algorithm = uses[algorithm.name];
       if (of_problem >= 2 && of_algorithm >= 4) continue;
       try {
@@ -107,9 +108,10 @@ TEST_P(SameBits, ACheckpointResumesOnAnotherDevice) {
     auto experiment = std::make_unique<Experiment>(config, device());
     for (Device* next : {other.get(), &device()}) {
       experiment->advance(1);
-      save_checkpoint(folder / "checkpoint", *experiment, {}, 1.5);
+      if (next == other.get()) experiment->ask();
+      save_checkpoint(folder / "checkpoint", *experiment, {}, {1.5});
       experiment = std::make_unique<Experiment>(config, *next);
-      EXPECT_EQ(load_checkpoint(folder / "checkpoint", *experiment, {}), 1.5);
+      EXPECT_EQ(load_checkpoint(folder / "checkpoint", *experiment, {}).seconds, 1.5);
     }
     run_to_end(*experiment, 3);
     EXPECT_EQ(experiment->digests(), unbroken.digests()) << config.source();

@@ -9,8 +9,11 @@
 #include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
 #include "host/files/names.hpp"
+#include "host/problems/user_header.hpp"
 #include "host/report/report.hpp"
+#include "host/run/correction.hpp"
 #include "host/run/stored_archive.hpp"
+#include "host/system.hpp"
 
 namespace ecotope {
 namespace {
@@ -25,15 +28,11 @@ struct Arguments {
   std::string config, solutions, folder, name, seed, runs;
   std::string device = "auto";
   int threads = 0;
+  int samples = 100;
   std::vector<std::string> changes;
   bool markdown = false;
 
-  DeviceOptions device_options() const {
-    const std::map<std::string, DeviceChoice> choices{{"auto", DeviceChoice::automatic},
-                                                      {"cpu", DeviceChoice::cpu},
-                                                      {"cuda", DeviceChoice::cuda}};
-    return {choices.at(device), threads};
-  }
+  DeviceOptions device_options() const { return DeviceOptions::named(device, threads); }
 
   Config load_config() const {
     Config loaded = Config::load(config);
@@ -94,11 +93,24 @@ void print_evaluations(const Arguments& arguments) {
   }
 }
 
-void add_shared_options(CLI::App* command, Arguments& arguments) {
+void compile(const Config& config) {
+  const auto device = make_cpu_device(1);
+  const UserHeader header(Section(config).read(RootSettings{}).problem);
+  const Evaluator checks_the_parameters(config, *device);
+  std::cout << "cpu: compiled\n";
+  if (built_with_cuda()) header.compile_for_gpu(90);
+  std::cout << (built_with_cuda() ? "cuda: compiled for sm_90\n" : "cuda: not in this build\n");
+}
+
+void add_device_options(CLI::App* command, Arguments& arguments) {
   command->add_option("--device", arguments.device, "auto takes a GPU if there is one")
       ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
   command->add_option("--threads", arguments.threads, "CPU threads; by default all")
       ->check(CLI::Range(1, 1024));
+}
+
+void add_shared_options(CLI::App* command, Arguments& arguments) {
+  add_device_options(command, arguments);
   command->add_option("--set", arguments.changes, "Change the config: path.to.key=JSON")
       ->allow_extra_args(false);
 }
@@ -129,6 +141,19 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   command->add_option("SOLUTIONS", arguments.solutions, "A CSV, .npy or run folder")->required();
   add_shared_options(command, arguments);
   command->callback([&] { print_evaluations(arguments); });
+
+  command = app.add_subcommand("reevaluate", "Print a noisy run's corrected QD-score and coverage");
+  command->add_option("DIR", arguments.folder, "A run folder")->required();
+  command->add_option("--samples", arguments.samples, "Evaluations of each elite")->check(CLI::Range(1, 10000))->capture_default_str();
+  add_device_options(command, arguments);
+  command->callback([&] { std::cout << reevaluate(arguments.folder, arguments.samples, arguments.device_options()); });
+
+  command = app.add_subcommand("compile", "Check that a config's header compiles, for a GPU too");
+  command->add_option("CONFIG", arguments.config, "A JSON config")->required();
+  command->callback([&] { compile(arguments.load_config()); });
+
+  command = app.add_subcommand("examples", "Print the folder that holds the example configs");
+  command->callback([] { std::cout << installed_examples().string() << '\n'; });
 
   command = app.add_subcommand("list", "Show problems and algorithms, with their parameters");
   command->add_option("NAME", arguments.name, "Only this one");

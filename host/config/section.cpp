@@ -2,9 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <iterator>
-#include <sstream>
-
 #include "host/config/values.hpp"
 
 namespace ecotope {
@@ -38,11 +35,6 @@ size_t find_name(const Section& section, const char* key, const Json& given,
     section.fail(key, fmt::format("\"{}\" is unknown; {}", excerpt(name), suggestion(name, names)));
   }
   return found - names.begin();
-}
-
-std::vector<std::string> words_of(const char* text) {
-  std::istringstream words(text);
-  return {std::istream_iterator<std::string>(words), {}};
 }
 
 }  // namespace
@@ -88,6 +80,8 @@ size_t Section::choose(const std::vector<std::string>& names, const char* fallba
   return index;
 }
 
+bool Section::has(const char* key) const { return !document_->given_at(pointer_ + "/" + key).is_null(); }
+
 void Section::fill(const char* key, i64 value) const {
   document_->filled_at(pointer_)[key] = value;
 }
@@ -128,7 +122,9 @@ ECOTOPE_PARAMETER_TYPE(bool)
 ECOTOPE_PARAMETER_TYPE(int)
 ECOTOPE_PARAMETER_TYPE(i64)
 ECOTOPE_PARAMETER_TYPE(u64)
+ECOTOPE_PARAMETER_TYPE(float)
 ECOTOPE_PARAMETER_TYPE(double)
+ECOTOPE_PARAMETER_TYPE(OneOrMany<int>)
 ECOTOPE_PARAMETER_TYPE(std::string)
 ECOTOPE_PARAMETER_TYPE(std::optional<i64>)
 ECOTOPE_PARAMETER_TYPE(std::optional<double>)
@@ -139,7 +135,7 @@ ECOTOPE_PARAMETER_TYPE(OneOrMany<double>)
 ECOTOPE_PARAMETER_TYPE(OneOrMany<Range>)
 
 void Parameters::choice(const char* key, int& index, const char* help, const char* names) {
-  const std::vector<std::string> list = words_of(names);
+  const std::vector<std::string> list = split_words(names);
   std::string name = list[index];
   (*this)(key, name, help);
   declarations_.back().allowed = fmt::format("{}", fmt::join(list, ", "));
@@ -148,7 +144,7 @@ void Parameters::choice(const char* key, int& index, const char* help, const cha
 }
 
 void Parameters::flags(const char* key, u32& chosen, const char* help, const char* names) {
-  const std::vector<std::string> list = words_of(names);
+  const std::vector<std::string> list = split_words(names);
   std::vector<std::string> given;
   for (size_t i = 0; i < list.size(); ++i) {
     if ((chosen >> i & 1) != 0) given.push_back(list[i]);
@@ -175,7 +171,8 @@ bool Parameters::is_number(const char* key) const {
 
 void Parameters::file(const char* key, FileOrName& source, const char* help, const char* names) {
   const Section::Document& document = *section_.document_;
-  const std::vector<std::string> list = words_of(names);
+  const std::vector<std::string> list = split_words(names);
+  if (list.empty() && !is_text(key)) section_.fail(key, "needs the path of a file");
   const std::string given =
       is_text(key) ? document.given_at(section_.pointer_ + "/" + key).get<std::string>() : list[0];
   if (std::ranges::count(list, lower_case(given)) > 0) {
@@ -186,8 +183,7 @@ void Parameters::file(const char* key, FileOrName& source, const char* help, con
   std::error_code ignored;
   const fs::path path = document.source.parent_path() / given;
   if (!fs::is_regular_file(path, ignored)) {
-    section_.fail(key, fmt::format("there is no file {}, and the built-in ones are: {}",
-                                   path.string(), fmt::join(list, ", ")));
+    section_.fail(key, fmt::format("there is no file {}{}{}", path.string(), list.empty() ? "" : ", and the built-in ones are: ", fmt::join(list, ", ")));
   }
   source.file = static_cast<int>(document.inputs.size());
   InputFile input;

@@ -34,6 +34,7 @@ struct Range {
 template <class T>
 struct OneOrMany {
   std::vector<T> values;
+  bool is_list = false;  ///< as the config gave it
 };
 
 /// A file that the config names. The run folder keeps a copy, so that it stands alone.
@@ -66,6 +67,10 @@ class Section {
     visit([&](Parameters& parameters) { options.parameters(parameters); });
     return options;
   }
+  /// The same, but leaves unknown keys to a later `read`.
+  template <class Options>
+  Options read_some(Options options) const;
+  bool has(const char* key) const;
   std::vector<Declaration> visit(const std::function<void(Parameters&)>& declare) const;
 
   /// The position of this section's "name" among `names`. No fallback makes the name required.
@@ -129,7 +134,7 @@ class Parameters {
   void flags(const char* key, u32& chosen, const char* help, const char* names);
   void operator()(const char* key, Text& text, const char* help);
   /// One of `names`, or else a file: `source.file` then counts into Section::inputs.
-  void file(const char* key, FileOrName& source, const char* help, const char* names);
+  void file(const char* key, FileOrName& source, const char* help, const char* names = "");
   /// For a parameter that takes either of two types.
   bool is_text(const char* key) const;
   bool is_number(const char* key) const;
@@ -144,5 +149,12 @@ class Parameters {
   Section section_;
   std::vector<Declaration> declarations_;
 };
+
+template <class Options>
+Options Section::read_some(Options options) const {
+  Parameters parameters(*this);
+  options.parameters(parameters);
+  return options;
+}
 
 }  // namespace ecotope

@@ -42,6 +42,12 @@ inline void decode(const Json& json, double& value, Limits limits) {
   if (value < limits.lowest || value > limits.highest) refuse(json, limits.describe());
 }
 
+inline void decode(const Json& json, float& value, Limits limits) {
+  double number = 0;
+  decode(json, number, {std::max(limits.lowest, -3e38), std::min(limits.highest, 3e38)});
+  value = static_cast<float>(number);
+}
+
 /// 1e6 is a whole number too.
 template <std::integral Integer>
 void decode(const Json& json, Integer& value, Limits limits) {
@@ -82,6 +88,7 @@ void decode(const Json& json, OneOrMany<T>& list, Limits limits) {
       json.is_array() && (!std::is_same_v<T, Range> || json.empty() || json.front().is_array());
   if (many && json.empty()) refuse(json, "at least one value");
   decode(many ? json : Json::array({json}), list.values, limits);
+  list.is_list = many;
 }
 
 template <class T>

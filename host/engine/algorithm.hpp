@@ -38,9 +38,10 @@ class Algorithm {
   virtual int batch_size() const = 0;
   virtual HiddenGenes hidden_genes() const { return {}; }
   virtual bool takes_several_objectives() const { return false; }
-  /// The host's work before each chunk, such as growing an archive.
-  virtual ChunkPlan prepare(std::span<const Run> runs) = 0;
-  /// Writes the genes, and each run's `live` count.
+  /// The host's work before a chunk of at most `generations`, such as growing an archive.
+  virtual ChunkPlan prepare(std::span<const Run> runs, int generations) = 0;
+  /// Writes the genes, and each run's `live` count. Until `tell`, it gives the same batch again,
+  /// also from a state that was saved in between.
   virtual void ask(const Batch& batch) = 0;
   /// Takes the evaluated batch, and writes the algorithm's metrics.
   virtual void tell(const Batch& batch) = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/engine/settings.hpp"
+#include "host/engine/sampler.hpp"
 
 namespace ecotope {
 namespace {
@@ -13,7 +13,9 @@ constexpr i64 genes_per_batch = 1 << 20;
 
 Evaluator::Evaluator(const Config& config, Device& device) : device_(device) {
   const auto root = Section(config).read(RootSettings{});
-  problem_ = choose(problem_parts(), root.problem).make(root.problem, device);
+  problem_ = make_problem(root.problem, device);
+  samples_ = root.samples;
+  noise_ = root.noise.read(NoiseSettings{});
   seed_ = root.seed;
 }
 
@@ -25,15 +27,16 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
   Memory memory(device_);
   const BatchBuffer batch(memory, problem(), 1, capacity);
   const TiledBuffer<float> frames(memory, 1, capacity, frame_columns);
+  const Sampler sampler(memory, problem(), batch.extent, samples_, noise_);
   memory.commit();
 
   Evaluations results;
-  for (Run run{.seed = seed_}; run.evaluations < total; run.evaluations += run.live) {
-    run.live = static_cast<int>(std::min<i64>(capacity, total - run.evaluations));
+  for (Run run{.seed = seed_, .samples = samples_}; run.candidates() < total; run.evaluations = run.evaluations_after_batch()) {
+    run.live = static_cast<int>(std::min<i64>(capacity, total - run.candidates()));
     ++run.generation;
     batch.runs.upload(std::span(&run, 1));
-    batch.genes.upload(solutions.subspan(run.evaluations * dim, i64{run.live} * dim));
-    problem_->evaluate(batch, frames.view());
+    batch.genes.upload(solutions.subspan(run.candidates() * dim, i64{run.live} * dim));
+    sampler(batch.view(), [&](int sample) { problem_->evaluate(batch, sample, frames.view()); });
 
     for (const double objective : batch.objectives.download(run.live)) {
       results.objective.push_back(objective * problem().sign);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/engine/problem.hpp"
+#include "host/engine/settings.hpp"
 
 namespace ecotope {
 
@@ -26,6 +27,8 @@ class Evaluator {
   Device& device_;
   std::shared_ptr<Problem> problem_;
   u64 seed_;
+  int samples_ = 1;
+  NoiseSettings noise_;
 };
 
 }  // namespace ecotope

@@ -7,9 +7,9 @@
 namespace ecotope {
 namespace {
 
-StopSettings read_stop(const Section& section) {
+StopSettings read_stop(const Section& section, Budget budget) {
   auto stop = section.read(StopSettings{});
-  if (!stop.evaluations && !stop.seconds && !stop.target && !stop.stagnation) {
+  if (budget == Budget::by_default && !stop.evaluations && !stop.seconds && !stop.target && !stop.stagnation) {
     stop.evaluations = StopSettings::default_evaluations;
     section.fill("evaluations", *stop.evaluations);
   }
@@ -18,20 +18,21 @@ StopSettings read_stop(const Section& section) {
 
 }  // namespace
 
-Experiment::Experiment(const Config& config, Device& device)
+Experiment::Experiment(const Config& config, Device& device, Budget budget)
     : device_(device),
       config_(config),
       root_(config_.read(RootSettings{})),
-      stop_(read_stop(root_.stop)),
+      stop_(read_stop(root_.stop, budget)),
       checkpoint_(root_.checkpoint.read(CheckpointSettings{})),
       schedule_{root_.metrics.read(MetricsSettings{}).every.value_or(0)},
       memory_(device),
-      problem_(choose(problem_parts(), root_.problem).make(root_.problem, device)),
+      problem_(make_problem(root_.problem, device)),
       algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
                      .make(root_.algorithm, {device, memory_, metrics_, problem(), root_.runs})),
       rules_(stop_rules()),
       batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes()),
-      runs_(root_.runs) {
+      sampler_(memory_, problem(), batch_.extent, root_.samples, root_.noise.read(NoiseSettings{})),
+      runs_(root_.runs, {.samples = root_.samples}) {
   if (problem().objective_dim > 1 && !algorithm_->takes_several_objectives()) {
     root_.algorithm.fail("name",
                          "this problem has several objectives; use nsga2 or viability_evolution");
@@ -78,28 +79,47 @@ StopRules Experiment::stop_rules() const {
   return rules;
 }
 
-void Experiment::generation() {
+void Experiment::close_generation(const std::function<void(int)>& evaluate) {
   const Batch batch = batch_.view();
-  algorithm_->ask(batch);
-  problem_->evaluate(batch_, {});
+  sampler_(batch, evaluate);
   algorithm_->tell(batch);
   launch(device_, metrics_.closing(batch.runs, rules_, schedule_), {root_.runs, 1});
 }
 
+void Experiment::catch_up() {
+  runs_ = batch_.runs.download();
+  metrics_.drain();
+}
+
 void Experiment::prepare() {
-  if (algorithm_->prepare(runs_).changed) recording_.reset();
+  if (algorithm_->prepare(runs_, 1).changed) recording_.reset();
 }
 
 void Experiment::advance(int generations) {
   while (generations > 0 && !finished()) {
-    const ChunkPlan plan = algorithm_->prepare(runs_);
-    if (plan.changed || !recording_) recording_ = device_.record([this] { generation(); });
+    const ChunkPlan plan = algorithm_->prepare(runs_, generations);
+    if (plan.changed || !recording_) {
+      recording_ = device_.record([this] {
+        algorithm_->ask(batch_.view());
+        close_generation([this](int sample) { problem_->evaluate(batch_, sample, {}); });
+      });
+    }
     const int chunk = std::min(generations, plan.most_generations);
     recording_->replay(chunk);
     generations -= chunk;
-    runs_ = batch_.runs.download();
-    metrics_.drain();
+    catch_up();
   }
+}
+
+void Experiment::ask() {
+  prepare();
+  algorithm_->ask(batch_.view());
+  runs_ = batch_.runs.download();
+}
+
+void Experiment::tell(const std::function<void(int)>& evaluate) {
+  close_generation(evaluate);
+  catch_up();
 }
 
 bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }

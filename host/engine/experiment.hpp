@@ -2,14 +2,17 @@
 
 #include "host/engine/algorithm.hpp"
 #include "host/engine/evaluator.hpp"
-#include "host/engine/settings.hpp"
+#include "host/engine/sampler.hpp"
 
 namespace ecotope {
+
+/// Whether a config with no stop rule gets StopSettings::default_evaluations.
+enum class Budget { by_default, as_given };
 
 /// All runs of one config on one device: the ask, evaluate, tell loop. It touches no run folder.
 class Experiment {
  public:
-  Experiment(const Config& config, Device& device);
+  Experiment(const Config& config, Device& device, Budget budget = Budget::by_default);
   Experiment(const Experiment&) = delete;
   Experiment& operator=(const Experiment&) = delete;
 
@@ -17,6 +20,10 @@ class Experiment {
   void prepare();
   /// How the generations are split among calls changes no result.
   void advance(int generations);
+  /// One generation in two halves, for an outside evaluator. `evaluate(sample)` launches whatever
+  /// writes the batch's scores.
+  void ask();
+  void tell(const std::function<void(int)>& evaluate);
   /// True when every run has met one of the device's stop rules.
   bool finished() const;
 
@@ -30,6 +37,8 @@ class Experiment {
   double checkpoint_seconds() const { return checkpoint_.seconds; }
   const ProblemInfo& problem() const { return problem_->info(); }
   Evaluator evaluator() const { return {problem_, device_, root_.seed}; }
+  void require_evaluator() const { problem_->require_evaluator(); }
+  const BatchBuffer& batch() const { return batch_; }
   SearchResult result() const { return algorithm_->result(); }
   const std::vector<Run>& runs() const { return runs_; }
   Metrics& metrics() { return metrics_; }
@@ -37,7 +46,8 @@ class Experiment {
 
  private:
   StopRules stop_rules() const;
-  void generation();
+  void close_generation(const std::function<void(int)>& evaluate);
+  void catch_up();
 
   Device& device_;
   Section config_;
@@ -51,6 +61,7 @@ class Experiment {
   std::unique_ptr<Algorithm> algorithm_;
   StopRules rules_;
   BatchBuffer batch_;
+  Sampler sampler_;
   std::vector<Run> runs_;
   std::unique_ptr<Recording> recording_;
 };

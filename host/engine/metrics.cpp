@@ -15,6 +15,9 @@ void Metrics::allocate(Memory& memory, int runs) {
   log_ = {memory, runs, i64{max_chunk} * width()};
   logged_ = {memory, runs};
   latest_.resize(static_cast<size_t>(runs) * width());
+  // Before the first generation, only the counters have values.
+  for (size_t at = 0; at < latest_.size(); ++at)
+    latest_[at] = columns_[at % width()].kind == Metric::Kind::count ? 0 : std::nan("");
   history_.resize(runs);
 }
 

@@ -10,11 +10,14 @@ class Problem {
   virtual ~Problem() = default;
 
   virtual const ProblemInfo& info() const = 0;
+  /// Throws if only an outside program can evaluate it.
+  virtual void require_evaluator() const {}
   /// Writes the objectives and measures of the batch's live rows, and the frames if there are any.
-  virtual void evaluate(const BatchBuffer& batch, Tiled<float> frames) = 0;
+  virtual void evaluate(const BatchBuffer& batch, int sample, Tiled<float> frames) = 0;
 };
 
 using ProblemPart = Part<Problem, Device&>;
 const std::vector<ProblemPart>& problem_parts();
+std::unique_ptr<Problem> make_problem(const Section& section, Device& device);
 
 }  // namespace ecotope

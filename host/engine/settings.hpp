@@ -8,9 +8,10 @@ namespace ecotope {
 inline constexpr double max_evaluations = 1e15;
 
 struct RootSettings {
-  Section problem, algorithm, stop, checkpoint, metrics;
+  Section problem, algorithm, stop, checkpoint, metrics, noise;
   u64 seed = 1;
   int runs = 1;
+  int samples = 1;
 
   void parameters(Parameters& visit) {
     visit("problem", problem, "A problem's name and parameters");
@@ -20,6 +21,8 @@ struct RootSettings {
     visit("metrics", metrics, "What metrics.csv holds");
     visit("seed", seed, "Run r uses seed + r");
     visit("runs", runs, "Independent runs, computed together", 1, 1e6);
+    visit("samples", samples, "Each solution gets the mean of this many evaluations, which all count", 1, 10000);
+    visit("noise", noise, "Noise to add to the problem");
   }
 };
 
@@ -52,6 +55,15 @@ struct CheckpointSettings {
 
   void parameters(Parameters& visit) {
     visit("seconds", seconds, "Time from one checkpoint to the next", 0);
+  }
+};
+
+struct NoiseSettings {
+  double objective = 0, measures = 0;
+
+  void parameters(Parameters& visit) {
+    visit("objective", objective, "The standard deviation for each objective", 0, 1e30);
+    visit("measures", measures, "The same for each measure", 0, 1e30);
   }
 };
 

@@ -101,6 +101,11 @@ std::vector<std::string> digests(Device& device, int runs,
   return result;
 }
 
+std::string text_digest(std::string_view text) {
+  const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::string file_digest(const fs::path& path) {
   std::ifstream file = open_input(path);
   Hash hash;

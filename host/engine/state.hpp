@@ -123,6 +123,7 @@ class Within final : public State {
 
 /// For each run, a hash of all that `list` gives the State.
 std::vector<std::string> digests(Device& device, int runs, const std::function<void(State&)>& list);
+std::string text_digest(std::string_view text);
 std::string file_digest(const fs::path& path);
 
 }  // namespace ecotope

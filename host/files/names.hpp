@@ -7,6 +7,7 @@ inline constexpr const char* config = "config.json";
 inline constexpr const char* checkpoint = "checkpoint.npz";
 inline constexpr const char* archive = "archive.npz";
 inline constexpr const char* metrics = "metrics.csv";
+inline constexpr const char* problem = "problem.json";
 inline constexpr const char* summary = "summary.json";
 inline constexpr const char* report = "report.html";
 

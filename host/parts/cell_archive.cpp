@@ -4,18 +4,19 @@
 
 namespace ecotope {
 
-CellArchive::CellArchive(const Context& context, int batch_size, int cells,
+CellArchive::CellArchive(const Context& context, ArchiveSetting setting, int cells,
                          const CellOptions& options)
     : device_(context.device),
-      extent_{context.runs, batch_size},
-      cells_(context.memory, context.runs, batch_size) {
+      extent_{context.runs, setting.batch_size},
+      cells_(context.memory, context.runs, setting.batch_size) {
   const double sign = context.problem.sign;
   const double offset = options.qd_score_offset.value_or(0) * sign;
   const double floor = options.threshold_min ? *options.threshold_min * sign : -no_limit;
-  stores_.emplace_back(context, batch_size, cells,
-                       CellStore::Rules{offset, floor, options.learning_rate});
-  if (options.learning_rate < 1)
-    stores_.emplace_back(context, batch_size, cells, CellStore::Rules{offset});
+  const bool anneals = setting.alone ? options.learning_rate && options.threshold_min : options.learning_rate.value_or(1) < 1;
+  stores_.emplace_back(context, setting.batch_size, cells,
+                       CellStore::Rules{offset, floor, anneals ? options.learning_rate : std::nullopt, setting.alone || !anneals});
+  if (anneals && !setting.alone)
+    stores_.emplace_back(context, setting.batch_size, cells, CellStore::Rules{offset});
 }
 
 void CellArchive::require_one_for_each_measure(const Section& section, const char* key, size_t size,
@@ -34,9 +35,20 @@ void CellArchive::check_ranges(const Section& section, const std::vector<Range>&
   }
 }
 
-void CellArchive::add(const Batch& batch) {
-  locate(batch, extent_, cells_.view());
-  for (const CellStore& store : stores_) store.add(batch, cells_.view());
+void CellArchive::reserve(Memory& memory, int rows) {
+  extent_.count = rows;
+  cells_ = {memory, extent_.runs, rows};
+  for (CellStore& store : stores_) store.reserve(memory, rows);
+}
+
+const Buffer<int>& CellArchive::find_cells(const Batch& batch, int rows) {
+  if (rows > 0) locate(batch, {extent_.runs, rows}, cells_.view());
+  return cells_;
+}
+
+void CellArchive::add(const Batch& batch, int rows, PerRun<int> won_slots) {
+  find_cells(batch, rows);
+  for (const CellStore& store : stores_) store.add(batch, rows, cells_.view(), won_slots);
 }
 
 void CellArchive::state(State& state) {

@@ -8,8 +8,7 @@ inline constexpr int max_cells = 1 << 30;
 
 struct CellOptions {
   std::vector<Range> ranges;
-  std::optional<double> qd_score_offset, threshold_min;
-  double learning_rate = 1;
+  std::optional<double> qd_score_offset, threshold_min, learning_rate;
 
   void parameters(Parameters& visit) {
     visit("ranges", ranges, "[lower, upper] of each measure; by default the problem's");
@@ -22,13 +21,23 @@ struct CellOptions {
   }
 };
 
+struct ArchiveSetting {
+  int batch_size;
+  /// No algorithm's part: it has one store, with thresholds for any learning_rate, as in pyribs.
+  bool alone = false;
+};
+
 /// One elite for each cell of some division of the measures, which a subclass supplies.
 class CellArchive {
  public:
   virtual ~CellArchive() = default;
 
   /// Judges the batch's live rows, takes the winners, and writes the archive's metrics.
-  void add(const Batch& batch);
+  void add(const Batch& batch) { add(batch, extent_.count, {}); }
+  /// For a single run, whose batches may have any size that was reserved.
+  void add(const Batch& batch, int rows, PerRun<int> won_slots);
+  virtual void reserve(Memory& memory, int rows);
+  const Buffer<int>& find_cells(const Batch& batch, int rows);
   /// The host's work before each chunk.
   virtual void prepare() {}
   virtual void state(State& state);
@@ -41,7 +50,7 @@ class CellArchive {
   const PopulationBuffer& elites() const { return stores_.back().elites(); }
 
  protected:
-  CellArchive(const Context& context, int batch_size, int cells, const CellOptions& options);
+  CellArchive(const Context& context, ArchiveSetting setting, int cells, const CellOptions& options);
 
   template <class Options>
   static Options read_cell_options(const Section& section, const ProblemInfo& problem,
@@ -51,7 +60,7 @@ class CellArchive {
     options.qd_score_offset = problem.qd_score_offset;
     options = section.read(options);
     check_ranges(section, options.ranges, problem);
-    if (options.learning_rate < 1 && !options.threshold_min)
+    if (options.learning_rate.value_or(1) < 1 && !options.threshold_min)
       section.fail("learning_rate", "needs a threshold_min to start from");
     return options;
   }
@@ -72,8 +81,7 @@ class CellArchive {
   std::vector<CellStore> stores_;
 };
 
-/// The last argument is the batch size.
-using ArchivePart = Part<CellArchive, const Context&, int>;
+using ArchivePart = Part<CellArchive, const Context&, ArchiveSetting>;
 const std::vector<ArchivePart>& archive_parts();
 
 }  // namespace ecotope

@@ -29,48 +29,52 @@ CellStore::CellStore(const Context& context, int batch_size, int cells, Rules ru
       problem_(context.problem),
       metrics_(context.metrics),
       rules_(rules),
-      first_metric_(has_thresholds() ? 0 : metrics_.add(archive_metrics(context.problem))),
+      first_metric_(rules.reports ? metrics_.add(archive_metrics(context.problem)) : 0),
       runs_(context.runs),
-      batch_size_(batch_size),
       cell_count_(cells),
-      tile_rows_(rows_per_tile(device_, batch_size)),
-      tile_count_(divide_up(batch_size, tile_rows_)),
       elites_(context.memory, context.problem, runs_, cells),
       totals_(context.memory, runs_),
       slots_(context.memory, runs_, cells),
-      bids_(context.memory, runs_, cells),
-      status_(context.memory, runs_, batch_size),
-      value_(context.memory, runs_, batch_size),
-      contenders_(context.memory, runs_, batch_size),
-      moves_(context.memory, runs_, batch_size),
-      tiles_(context.memory, runs_, tile_count_),
-      created_(context.memory, runs_, tile_count_),
-      created_before_(context.memory, runs_, tile_count_),
-      workspace_(context.memory, 1,
-                 static_cast<i64>(device_.workspace_bytes({runs_, tile_count_}))) {
-  if (!has_thresholds()) return;
-  thresholds_ = {context.memory, runs_, cells};
-  sorted_count_ = {context.memory, runs_};
-  by_cell_ = {context.memory, runs_, batch_size};
+      bids_(context.memory, runs_, cells) {
+  if (has_thresholds()) {
+    thresholds_ = {context.memory, runs_, cells};
+    sorted_count_ = {context.memory, runs_};
+  }
+  reserve(context.memory, batch_size);
 }
 
-void CellStore::add(const Batch& batch, PerRun<int> cells) const {
+void CellStore::reserve(Memory& memory, int rows) {
+  const int tiles = divide_up(rows, rows_per_tile(device_, rows));
+  status_ = {memory, runs_, rows};
+  value_ = {memory, runs_, rows};
+  contenders_ = {memory, runs_, rows};
+  moves_ = {memory, runs_, rows};
+  tiles_ = {memory, runs_, tiles};
+  created_ = {memory, runs_, tiles};
+  created_before_ = {memory, runs_, tiles};
+  workspace_ = {memory, 1, static_cast<i64>(device_.workspace_bytes({runs_, tiles}))};
+  if (has_thresholds()) by_cell_ = {memory, runs_, rows};
+}
+
+void CellStore::add(const Batch& batch, int rows, PerRun<int> cells, PerRun<int> won_slots) const {
+  const int tile_rows = rows_per_tile(device_, rows);
   const Insertion insertion{
       .batch = batch,
       .elites = elites_.view(),
       .totals = totals_.data(),
-      .metrics = has_thresholds() ? PerRun<double>{} : metrics_.current_from(first_metric_),
+      .metrics = rules_.reports ? metrics_.current_from(first_metric_) : PerRun<double>{},
       .qd_score_offset = rules_.qd_score_offset,
       .floor = rules_.floor,
       .thresholds = thresholds_.view(),
       .cell_count = cell_count_,
-      .tile_rows = tile_rows_,
-      .tile_count = tile_count_,
+      .tile_rows = tile_rows,
+      .tile_count = divide_up(rows, tile_rows),
       .slots = slots_.view(),
       .bids = bids_.view(),
       .cells = cells,
       .status = status_.view(),
       .value = value_.view(),
+      .won_slots = won_slots,
       .contenders = contenders_.view(),
       .moves = moves_.view(),
       .tiles = tiles_.view(),
@@ -78,22 +82,22 @@ void CellStore::add(const Batch& batch, PerRun<int> cells) const {
       .created_before = created_before_.view()};
   insert(insertion);
   if (!has_thresholds()) return;
-  const Extent rows{runs_, batch_size_};
+  const Extent extent{runs_, rows};
   launch(device_,
          KeyByCell{insertion, by_cell_.keys.view(), by_cell_.values.view(), sorted_count_.data()},
-         rows);
+         extent);
   by_cell_.sort(sorted_count_.data(),
                 static_cast<int>(std::bit_width(static_cast<u32>(cell_count_))));
   launch(device_,
          RaiseThresholds{insertion, by_cell_.sorted_keys.view(), by_cell_.sorted_values.view(),
-                         rules_.learning_rate},
-         rows);
+                         rules_.learning_rate.value_or(1)},
+         extent);
 }
 
 void CellStore::insert(const Insertion& insertion) const {
   using Step = InsertionStep;
-  const Extent tiles{runs_, tile_count_};
-  if (tile_count_ == 1) return launch(device_, Insert<Step::all>{insertion}, tiles);
+  const Extent tiles{runs_, insertion.tile_count};
+  if (tiles.count == 1) return launch(device_, Insert<Step::all>{insertion}, tiles);
   launch(device_, Insert<Step::bid>{insertion}, tiles);
   launch(device_, Insert<Step::claim>{insertion}, tiles);
   device_.execute(ExclusiveScan{created_.data(), created_before_.data()}, tiles, workspace_.data());

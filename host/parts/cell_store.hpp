@@ -13,21 +13,28 @@ class CellStore {
   struct Rules {
     double qd_score_offset = 0;
     double floor = -no_limit;
-    double learning_rate = 1;  ///< below 1, cells have thresholds, and the store reports nothing
+    std::optional<double> learning_rate;  ///< gives the cells thresholds
+    bool reports = true;                  ///< writes the run's metrics
   };
 
   CellStore(const Context& context, int batch_size, int cells, Rules rules);
 
-  void add(const Batch& batch, PerRun<int> cells) const;
+  /// Declares the buffers for batches of up to `rows`.
+  void reserve(Memory& memory, int rows);
+  /// Only a single run may have fewer `rows` than that.
+  void add(const Batch& batch, int rows, PerRun<int> cells, PerRun<int> won_slots) const;
   void state(State& state, const std::string& name);
 
   const PopulationBuffer& elites() const { return elites_; }
+  const Buffer<ArchiveTotals>& totals() const { return totals_; }
+  const Buffer<int>& slots() const { return slots_; }
+  const Buffer<double>& thresholds() const { return thresholds_; }
   /// Of each row of the last batch.
   const Buffer<AddStatus>& status() const { return status_; }
   const Buffer<double>& value() const { return value_; }
 
  private:
-  bool has_thresholds() const { return rules_.learning_rate < 1; }
+  bool has_thresholds() const { return rules_.learning_rate.has_value(); }
   void insert(const Insertion& insertion) const;
 
   Device& device_;
@@ -35,7 +42,7 @@ class CellStore {
   Metrics& metrics_;
   Rules rules_;
   int first_metric_;
-  int runs_, batch_size_, cell_count_, tile_rows_, tile_count_;
+  int runs_, cell_count_;
   PopulationBuffer elites_;
   Buffer<ArchiveTotals> totals_;
   Buffer<int> slots_;

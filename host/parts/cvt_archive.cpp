@@ -25,31 +25,39 @@ CvtArchive::Plan CvtArchive::read(const Section& section, const ProblemInfo& pro
   return plan;
 }
 
-CvtArchive::CvtArchive(const Section& section, const Context& context, int batch_size)
-    : CvtArchive(read(section, context.problem), context, batch_size) {}
+CvtArchive::CvtArchive(const Section& section, const Context& context, ArchiveSetting setting)
+    : CvtArchive(read(section, context.problem), context, setting) {}
 
-CvtArchive::CvtArchive(Plan plan, const Context& context, int batch_size)
-    : CellArchive(context, batch_size, plan.options.cells, plan.options),
+CvtArchive::CvtArchive(Plan plan, const Context& context, ArchiveSetting setting)
+    : CellArchive(context, setting, plan.options.cells, plan.options),
       options_(plan.options),
       dim_(context.problem.measure_dim()),
       placed_(!plan.given.empty()),
-      queries_(context.memory, context.runs, i64{batch_size} * round_up(dim_, 4)),
       query_count_(context.memory, context.runs),
       centroids_(placed_ ? PointTable(device(), plan.given, dim_)
-                         : PointTable(context.memory, options_.cells, dim_)),
-      search_(context.memory, {.runs = context.runs,
-                               .dim = dim_,
-                               .k = 1,
-                               .queries = batch_size,
-                               .settled = options_.cells,
-                               .shared_points = true}) {}
+                         : PointTable(context.memory, options_.cells, dim_)) {
+  declare_search(context.memory, setting.batch_size);
+}
+
+void CvtArchive::declare_search(Memory& memory, int rows) {
+  const int runs = query_count_.runs();
+  queries_ = {memory, runs, i64{rows} * round_up(dim_, 4)};
+  search_ = std::make_unique<NeighbourSearch>(
+      memory, NeighbourSearch::Sizes{.runs = runs, .dim = dim_, .k = 1, .queries = rows, .settled = options_.cells, .shared_points = true});
+  indexed_ = false;
+}
+
+void CvtArchive::reserve(Memory& memory, int rows) {
+  CellArchive::reserve(memory, rows);
+  declare_search(memory, rows);
+}
 
 void CvtArchive::prepare() {
   if (!placed_) {
     place_by_k_means(device(), centroids_, options_.ranges,
                      static_cast<int>(options_.samples.value_or(0)), options_.seed);
   }
-  if (!indexed_) search_.settle(centroids_.view());
+  if (!indexed_) search_->settle(centroids_.view());
   placed_ = indexed_ = true;
 }
 
@@ -67,7 +75,7 @@ void CvtArchive::state(State& state) {
 void CvtArchive::locate(const Batch& batch, Extent extent, PerRun<int> cells) {
   const PointSet queries{queries_.view(), dim_, {}, query_count_.view()};
   launch(device(), MeasuresAsQueries{batch, queries}, extent);
-  launch(device(), ListNeighbours{search_.search(centroids_.view(), {queries}), cells}, extent);
+  launch(device(), ListNeighbours{search_->search(centroids_.view(), {queries}), cells}, extent);
 }
 
 }  // namespace ecotope

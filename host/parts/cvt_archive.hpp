@@ -31,8 +31,9 @@ class CvtArchive final : public CellArchive {
     }
   };
 
-  CvtArchive(const Section& section, const Context& context, int batch_size);
+  CvtArchive(const Section& section, const Context& context, ArchiveSetting setting);
 
+  void reserve(Memory& memory, int rows) override;
   void prepare() override;
   void state(State& state) override;
   std::optional<DeviceArray> centroids() const override { return centroids_.array(); }
@@ -44,8 +45,10 @@ class CvtArchive final : public CellArchive {
   };
 
   static Plan read(const Section& section, const ProblemInfo& problem);
-  CvtArchive(Plan plan, const Context& context, int batch_size);
+  CvtArchive(Plan plan, const Context& context, ArchiveSetting setting);
   void locate(const Batch& batch, Extent extent, PerRun<int> cells) override;
+
+  void declare_search(Memory& memory, int rows);
 
   Options options_;
   int dim_;
@@ -54,7 +57,7 @@ class CvtArchive final : public CellArchive {
   Buffer<float> queries_;
   Buffer<int> query_count_;
   PointTable centroids_;
-  NeighbourSearch search_;
+  std::unique_ptr<NeighbourSearch> search_;
 };
 
 }  // namespace ecotope

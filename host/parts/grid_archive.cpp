@@ -27,8 +27,8 @@ GridArchive::Options GridArchive::read(const Section& section, const Context& co
   return options;
 }
 
-GridArchive::GridArchive(const Options& options, const Context& context, int batch_size)
-    : CellArchive(context, batch_size, static_cast<int>(options.cells()), options) {
+GridArchive::GridArchive(const Options& options, const Context& context, ArchiveSetting setting)
+    : CellArchive(context, setting, static_cast<int>(options.cells()), options) {
   std::vector<GridAxis> axes;
   for (size_t i = 0; i < options.dims.size(); ++i) {
     const Range& range = options.ranges[i];

@@ -23,12 +23,12 @@ class GridArchive final : public CellArchive {
     }
   };
 
-  GridArchive(const Section& section, const Context& context, int batch_size)
-      : GridArchive(read(section, context), context, batch_size) {}
+  GridArchive(const Section& section, const Context& context, ArchiveSetting setting)
+      : GridArchive(read(section, context), context, setting) {}
 
  private:
   static Options read(const Section& section, const Context& context);
-  GridArchive(const Options& options, const Context& context, int batch_size);
+  GridArchive(const Options& options, const Context& context, ArchiveSetting setting);
   void locate(const Batch& batch, Extent extent, PerRun<int> cells) override;
 
   Buffer<GridAxis> axes_;

@@ -27,7 +27,7 @@ class MapElites final : public Algorithm {
       : MapElites(section, section.read(Options{}), context) {}
 
   int batch_size() const override { return breeder_.batch_size(); }
-  ChunkPlan prepare(std::span<const Run> runs) override {
+  ChunkPlan prepare(std::span<const Run> runs, int /*generations*/) override {
     archive_->prepare();
     return {breeder_.prepare(runs)};
   }
@@ -52,7 +52,7 @@ class MapElites final : public Algorithm {
       : breeder_(section, options.breeder, context,
                  {context.problem.has_categories() ? "ga" : "iso_line", {1024, true}}),
         archive_(choose(archive_parts(), options.archive, "grid")
-                     .make(options.archive, context, batch_size())) {}
+                     .make(options.archive, context, {batch_size()})) {}
 
   Breeder breeder_;
   std::unique_ptr<CellArchive> archive_;

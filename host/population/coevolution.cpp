@@ -51,13 +51,13 @@ Games Coevolution::games_in(const Batch& batch) const {
   return games;
 }
 
-ChunkPlan Coevolution::prepare(std::span<const Run> /*runs*/) {
+ChunkPlan Coevolution::prepare(std::span<const Run> /*runs*/, int generations) {
   ChunkPlan plan;
   for (const Side& side : sides_) {
     std::vector<Run> own_runs = side.batch.runs.download();
     // A run that has stopped may be resumed.
     for (Run& run : own_runs) run.stop = Stop::none;
-    const ChunkPlan own = side.ga->prepare(own_runs);
+    const ChunkPlan own = side.ga->prepare(own_runs, generations);
     plan = {plan.changed || own.changed, std::min(plan.most_generations, own.most_generations)};
   }
   return plan;

@@ -30,7 +30,7 @@ class Coevolution final : public Algorithm {
 
   int batch_size() const override { return games_.exam_row() + 1; }
   HiddenGenes hidden_genes() const override { return {opponent_dim_ + 1, true}; }
-  ChunkPlan prepare(std::span<const Run> runs) override;
+  ChunkPlan prepare(std::span<const Run> runs, int generations) override;
   void ask(const Batch& batch) override;
   void tell(const Batch& batch) override;
   SearchResult result() const override { return {&hall_, &best_}; }

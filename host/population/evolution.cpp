@@ -39,8 +39,8 @@ Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
                  static_cast<i64>(device_.workspace_bytes({runs_, batch_size()}))),
       order_(context.memory, runs_, pool_.capacity()) {}
 
-ChunkPlan Evolution::prepare(std::span<const Run> runs) {
-  ChunkPlan plan = selection_->prepare();
+ChunkPlan Evolution::prepare(std::span<const Run> runs, int generations) {
+  ChunkPlan plan = selection_->prepare(generations);
   plan.changed |= breeder_.prepare(runs);
   return plan;
 }
@@ -55,8 +55,7 @@ void Evolution::tell(const Batch& batch) {
   const Extent rows{runs_, batch_size()};
   const Pool pool{pool_.view(), children_.data(), valid_rows_.view()};
   const Population population = population_.view();
-  // Copying genes is heavier work than most.
-  const Tiling tiling{divide_up(device_.team_grain(), 8)};
+  const Tiling tiling = row_tiling(device_);
   launch(device_, FlagValid{batch, flags_.view()}, rows);
   device_.execute(Compaction{flags_.data(), valid_rows_.data(), children_.data()}, rows,
                   workspace_.data());

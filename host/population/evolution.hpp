@@ -46,7 +46,7 @@ class Evolution : public Algorithm {
     return {breeder_.hidden_genes() + selection_->hidden_genes()};
   }
   bool takes_several_objectives() const override { return selection_->takes_several_objectives(); }
-  ChunkPlan prepare(std::span<const Run> runs) override;
+  ChunkPlan prepare(std::span<const Run> runs, int generations) override;
   void ask(const Batch& batch) override;
   void tell(const Batch& batch) override;
   SearchResult result() const override;

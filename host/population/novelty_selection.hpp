@@ -1,7 +1,6 @@
 #pragma once
 
-#include "host/neighbours/neighbour_search.hpp"
-#include "host/population/novelty_space.hpp"
+#include "host/population/novelty_archive.hpp"
 #include "host/population/selection.hpp"
 
 namespace ecotope {
@@ -39,9 +38,9 @@ class NoveltySelection : public Selection {
     }
   };
 
-  ChunkPlan prepare() override;
+  ChunkPlan prepare(int generations) override;
   void rank(const Batch& batch, const Pool& pool, const Sorter& order) override;
-  const PopulationBuffer* archive() const override { return &archive_; }
+  const PopulationBuffer* archive() const override { return &archive_.members(); }
   void state(State& state) override;
 
  protected:
@@ -49,31 +48,15 @@ class NoveltySelection : public Selection {
                    NoveltyKind kind);
 
  private:
-  /// Declares what depends on the archive's capacity. It can all be made again from the archive.
-  void declare_index();
-  PointSet rows(PerRun<int> first, PerRun<int> count) const {
-    return {points_.view(), space_.dim(), first, count};
-  }
-
   Context context_;
   PoolSizes sizes_;
   bool local_competition_;
-  NoveltySpace space_;
   Options options_;
   int first_metric_;
-  int chunk_;  ///< generations; the archive has room for all their children
-  PopulationBuffer archive_;
+  NoveltyArchive archive_;
   Buffer<Admission> admission_;
   Buffer<Novelty> novelty_;
   Buffer<int> admitted_, reference_count_;
-
-  Buffer<float> points_;
-  std::optional<NeighbourSearch> search_;
-  bool started_ = false;
-  bool indexed_ = false;
-  std::vector<int> settled_;
-  i64 indexed_again_ =
-      0;  ///< points that were indexed for a single search, since the last settling
 };
 
 }  // namespace ecotope

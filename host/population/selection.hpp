@@ -18,7 +18,7 @@ class Selection {
  public:
   virtual ~Selection() = default;
 
-  virtual ChunkPlan prepare() { return {}; }
+  virtual ChunkPlan prepare(int /*generations*/) { return {}; }
   /// They follow the emitters' own.
   virtual int hidden_genes() const { return 0; }
   virtual bool takes_several_objectives() const { return false; }

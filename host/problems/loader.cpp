@@ -3,10 +3,13 @@
 #include <cmath>
 
 #include "host/files/file.hpp"
+#include "host/files/rows.hpp"
 #include "host/problems/drawing.hpp"
 #include "host/problems/maze_file.hpp"
 #include "host/problems/regression.hpp"
 #include "host/problems/wall_lists.hpp"
+#include "problems/grid_maze.hpp"
+#include "problems/maze.hpp"
 
 namespace ecotope {
 namespace {
@@ -24,6 +27,23 @@ std::pair<std::string, fs::path> ProblemLoader::text_of(FileOrName source,
   if (source.file < 0) return {built_in, "the built-in map"};
   const fs::path& path = section_.inputs()[source.file].original;
   return {read_text(path, max_file_bytes), path};
+}
+
+void ProblemLoader::check() const {
+  const ProblemInfo& problem = info();
+  const auto require = [&](bool condition, const char* what) {
+    if (!condition) section_.fail("", std::string("its setup must declare ") + what);
+  };
+  require(problem.dim() > 0, "at least one gene");
+  for (const Range& range : problem.start) require(range.lower <= range.upper, "each gene's lower end first");
+  for (const Range& range : problem.measure_ranges) require(range.lower < range.upper, "each measure's lower end first");
+  require(problem.objective_dim >= 1 && problem.objective_dim <= 64, "1 to 64 objectives");
+  require(problem.scratch >= 0 && problem.team_scratch <= max_team_scratch, "less scratch");
+}
+
+NumberTable ProblemLoader::numbers(FileOrName source, int width) {
+  const std::vector<float> values = load_rows(section_.inputs().at(source.file).original, {"column", "columns", width});
+  return {table(values), static_cast<int>(values.size() / width), width};
 }
 
 problems::MazeMap ProblemLoader::maze(FileOrName source, const char* built_in,

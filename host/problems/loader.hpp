@@ -2,11 +2,15 @@
 
 #include "host/engine/memory.hpp"
 #include "host/engine/problem_info.hpp"
-#include "problems/grid_maze.hpp"
-#include "problems/maze.hpp"
-#include "problems/symbolic_regression.hpp"
 
 namespace ecotope {
+
+// Not included: a user's header may define them itself.
+namespace problems {
+struct MazeMap;
+struct GridMap;
+struct RegressionData;
+}  // namespace problems
 
 /// A ProblemSetup that also reads a problem's files into tables on the device, and owns those.
 class ProblemLoader : public ProblemSetup {
@@ -16,6 +20,18 @@ class ProblemLoader : public ProblemSetup {
 
   /// Records a default that came from a file.
   void fill(const char* key, i64 value) const { section_.fill(key, value); }
+
+  /// Refuses what the driver cannot take.
+  void check() const;
+
+  /// A copy that evaluations can read.
+  template <class T>
+  const T* table(const T* values, size_t count) {
+    const auto bytes = std::as_bytes(std::span(values, count));
+    return reinterpret_cast<const T*>(tables_.emplace_back(device_, std::vector(bytes.begin(), bytes.end())).data());
+  }
+  /// The rows of a CSV or .npy file, each of `width` numbers.
+  NumberTable numbers(FileOrName source, int width);
 
   /// These two declare the final position as the measures. `built_in` is the text to take if
   /// `source` is no file.
@@ -30,9 +46,7 @@ class ProblemLoader : public ProblemSetup {
 
   template <class T>
   const T* table(const std::vector<T>& values) {
-    const auto bytes = std::as_bytes(std::span(values));
-    return reinterpret_cast<const T*>(
-        tables_.emplace_back(device_, std::vector(bytes.begin(), bytes.end())).data());
+    return table(values.data(), values.size());
   }
 
   Section section_;

@@ -10,6 +10,7 @@
 #include "host/files/csv.hpp"
 #include "host/files/file.hpp"
 #include "host/files/names.hpp"
+#include "host/run/description.hpp"
 #include "host/run/stored_archive.hpp"
 
 namespace ecotope {
@@ -119,8 +120,7 @@ void add_paths(Json& maps, const std::multimap<i64, Json::json_pointer>& shown,
     maps[place].push_back(brief(replay.paths[i++]));
 }
 
-Json maps_of(StoredArchive& archive, const Json& config, const Evaluator& evaluator) {
-  const ProblemInfo& problem = evaluator.problem();
+Json maps_of(StoredArchive& archive, const Json& config, const ProblemInfo& problem, const std::optional<Evaluator>& evaluator) {
   const size_t count = std::min(config.at("runs").get<size_t>(), max_maps);
   const auto dims = config.value(Json::json_pointer("/algorithm/archive/dims"), std::vector<int>());
   if (std::ranges::any_of(dims, [](int cells) { return cells < 1; }) ||
@@ -153,7 +153,7 @@ Json maps_of(StoredArchive& archive, const Json& config, const Evaluator& evalua
     for (i64 row = first; row < last; ++row) heat.add(archive.index[row], archive.objective[row]);
     maps.push_back(heat.json());
   }
-  add_paths(maps, shown, archive, evaluator);
+  if (evaluator) add_paths(maps, shown, archive, *evaluator);
   return maps;
 }
 
@@ -202,8 +202,11 @@ Json page_data(const fs::path& folder) {
   if (runs.size() > max_table_rows) runs.erase(runs.begin() + max_table_rows, runs.end());
 
   const auto device = make_cpu_device(1);
-  const Evaluator evaluator(Config::load(folder / file_names::config), *device);
-  const ProblemInfo& problem = evaluator.problem();
+  std::optional<Evaluator> evaluator;
+  // A user's header is never compiled or run here.
+  if (!config.at("problem").contains("source"))
+    evaluator.emplace(Config::load(folder / file_names::config).set("samples=1"), *device);
+  const ProblemInfo problem = evaluator ? evaluator->problem() : load_description(folder);
   return {{"title", fs::canonical(folder).filename().string()},
           {"config", config},
           {"configText", format_json(config)},
@@ -214,7 +217,7 @@ Json page_data(const fs::path& folder) {
                                   values::encode(problem.measure_ranges))},
           {"walls", walls_of(problem)},
           {"landmarks", problem.landmarks},
-          {"maps", maps_of(archive, config, evaluator)},
+          {"maps", maps_of(archive, config, problem, evaluator)},
           {"curves", curves_of(folder / file_names::metrics)}};
 }
 

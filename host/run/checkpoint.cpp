@@ -108,10 +108,11 @@ void require_same_run(const fs::path& folder, const Json& manifest, const Experi
 }  // namespace
 
 void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
-                     double seconds) {
+                     Moment moment) {
   Json manifest{{"format", format_version},
                 {"ecotope", version()},
-                {"seconds", seconds},
+                {"seconds", moment.seconds},
+{"asked", moment.asked},
                 {"config", fixed_settings(experiment)},
                 {"inputs", inputs}};
   for (const Metric& metric : experiment.metrics().columns())
@@ -124,10 +125,10 @@ void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDi
   });
 }
 
-double load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs) {
+Moment load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs) {
   NpzReader reader(file);
   const Json manifest = parse_json(reader.text(manifest_name), file);
-  double seconds = 0;
+  Moment moment;
   try {
     const int format = manifest.at("format");
     if (format != format_version) {
@@ -136,14 +137,14 @@ double load_checkpoint(const fs::path& file, Experiment& experiment, const Input
                             version(), format_version));
     }
     require_same_run(file.parent_path(), manifest, experiment, inputs);
-    seconds = manifest.at("seconds");
+    moment = {manifest.at("seconds"), manifest.at("asked")};
   } catch (const Json::exception&) {
     reader.fail(std::string(manifest_name) + " is incomplete");
   }
   Loader loader(reader, experiment.device());
   load_metrics(loader, experiment.metrics(), static_cast<int>(experiment.runs().size()));
   experiment.state(loader);
-  return seconds;
+  return moment;
 }
 
 }  // namespace ecotope

@@ -10,11 +10,15 @@ inline bool may_change_on_resume(std::string_view key) {
   return key == "stop" || key == "checkpoint";
 }
 
-void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
-                     double seconds);
+struct Moment {
+  double seconds = 0;  ///< spent so far
+  bool asked = false;  ///< an outside evaluator has the next batch
+};
 
-/// Loads into a new experiment, whose config and inputs must be the checkpoint's. Returns the
-/// seconds spent so far.
-double load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs);
+void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
+Moment moment);
+
+/// Loads into a new experiment, whose config and inputs must be the checkpoint's.
+Moment load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs);
 
 }  // namespace ecotope

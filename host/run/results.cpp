@@ -7,6 +7,7 @@
 #include "host/files/file.hpp"
 #include "host/files/names.hpp"
 #include "host/files/npz.hpp"
+#include "host/run/description.hpp"
 
 namespace ecotope {
 namespace {
@@ -25,7 +26,48 @@ std::vector<bool> champions_to_add(Device& device, const SearchResult& result) {
   return missing;
 }
 
-void write_archive(NpzWriter& file, const Experiment& experiment) {
+std::string stop_name(const Run& run, bool out_of_time) {
+  constexpr const char* names[] = {"",           "evaluations", "target",
+                                   "stagnation", "solved",      "convergence"};
+  return run.active() && out_of_time ? "seconds" : names[static_cast<int>(run.stop)];
+}
+
+/// Of each run's best solution; empty for a run that has none.
+std::vector<std::string> best_formulas(const Experiment& experiment) {
+  const SearchResult result = experiment.result();
+  const PopulationBuffer& kept =
+      result.champions != nullptr ? *result.champions : *result.solutions;
+  const DeviceArray objectives = kept.objective(), solutions = kept.solution();
+  std::vector<float> genes;
+  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
+    const auto values = objectives.of_run(run).values<double>(experiment.device());
+    if (values.empty()) continue;
+    const auto best = static_cast<int>(std::ranges::max_element(values) - values.begin());
+    std::ranges::copy(solutions.of_row(run, best).values<float>(experiment.device()),
+                      std::back_inserter(genes));
+  }
+  std::vector<std::string> formulas = experiment.evaluator()(genes, true).formulas;
+  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
+    if (objectives.rows[run] == 0) formulas.emplace(formulas.begin() + run);
+  }
+  return formulas;
+}
+
+void write_metrics(std::ostream& out, const Experiment& experiment) {
+  const std::vector<Metric>& columns = experiment.metrics().columns();
+  CsvWriter csv(out);
+  csv << std::string("run");
+  for (const Metric& metric : columns) csv << metric.name;
+  for (size_t at = 0; const double value : metrics_table(experiment)) {
+    if (at++ % (columns.size() + 1) == 0) csv.end_row();
+    csv << value;
+  }
+  csv.end_row();
+}
+
+}  // namespace
+
+void list_archive(const ArraySink& file, const Experiment& experiment) {
   Device& device = experiment.device();
   const SearchResult result = experiment.result();
   const std::vector<bool> extra = champions_to_add(device, result);
@@ -67,53 +109,20 @@ void write_archive(NpzWriter& file, const Experiment& experiment) {
                              [&](int /*run*/, std::span<std::byte> bytes) { file.write(bytes); });
 }
 
-void write_metrics(std::ostream& out, const Experiment& experiment) {
+std::vector<double> metrics_table(const Experiment& experiment) {
   const Metrics& metrics = experiment.metrics();
-  CsvWriter csv(out);
-  csv << std::string("run");
-  for (const Metric& metric : metrics.columns()) csv << metric.name;
-  csv.end_row();
+  std::vector<double> table;
   for (int run = 0; run < std::ssize(experiment.runs()); ++run) {
-    const auto write_row = [&](const double* values) {
-      csv << i64{run};
-      for (const Metric& metric : metrics.columns())
-        csv << metric.flip(*values++, experiment.problem());
-      csv.end_row();
+    const auto add_row = [&](const double* values) {
+      table.push_back(run);
+      for (const Metric& metric : metrics.columns()) table.push_back(metric.flip(*values++, experiment.problem()));
     };
     const double* current = metrics.current(run).data();
     const std::vector<double>& history = metrics.history(run);
-    for (size_t at = 0; at < history.size() && history[at] < *current; at += metrics.width()) {
-      write_row(&history[at]);
-    }
-    write_row(current);
+    for (size_t at = 0; at < history.size() && history[at] < *current; at += metrics.width()) add_row(&history[at]);
+    add_row(current);
   }
-}
-
-std::string stop_name(const Run& run, bool out_of_time) {
-  constexpr const char* names[] = {"",           "evaluations", "target",
-                                   "stagnation", "solved",      "convergence"};
-  return run.active() && out_of_time ? "seconds" : names[static_cast<int>(run.stop)];
-}
-
-/// Of each run's best solution; empty for a run that has none.
-std::vector<std::string> best_formulas(const Experiment& experiment) {
-  const SearchResult result = experiment.result();
-  const PopulationBuffer& kept =
-      result.champions != nullptr ? *result.champions : *result.solutions;
-  const DeviceArray objectives = kept.objective(), solutions = kept.solution();
-  std::vector<float> genes;
-  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
-    const auto values = objectives.of_run(run).values<double>(experiment.device());
-    if (values.empty()) continue;
-    const auto best = static_cast<int>(std::ranges::max_element(values) - values.begin());
-    std::ranges::copy(solutions.of_row(run, best).values<float>(experiment.device()),
-                      std::back_inserter(genes));
-  }
-  std::vector<std::string> formulas = experiment.evaluator()(genes, true).formulas;
-  for (int run = 0; run < std::ssize(objectives.rows); ++run) {
-    if (objectives.rows[run] == 0) formulas.emplace(formulas.begin() + run);
-  }
-  return formulas;
+  return table;
 }
 
 Summary summarize(const fs::path& folder, Experiment& experiment, double seconds) {
@@ -160,13 +169,13 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
   return summary;
 }
 
-}  // namespace
-
 Summary write_results(const fs::path& folder, Experiment& experiment, double seconds) {
   NpzWriter::save(folder / file_names::archive,
-                  [&](NpzWriter& file) { write_archive(file, experiment); });
+                  [&](NpzWriter& file) { list_archive({[&](const std::string& name, const NpyHeader& header) { file.begin(name, header); },
+ [&](std::span<const std::byte> bytes) { file.write(bytes); }}, experiment); });
   replace_text(folder / file_names::metrics,
                [&](std::ostream& out) { write_metrics(out, experiment); });
+  save_description(folder, experiment.problem());
   Summary summary = summarize(folder, experiment, seconds);
   replace_text(folder / file_names::summary, [&](std::ostream& out) { out << summary.json; });
   return summary;

@@ -5,6 +5,18 @@
 
 namespace ecotope {
 
+/// Takes arrays one after another, each in pieces.
+struct ArraySink {
+  std::function<void(const std::string& name, const NpyHeader&)> begin;
+  std::function<void(std::span<const std::byte>)> write;
+};
+
+/// These three give what archive.npz, metrics.csv and summary.json hold.
+void list_archive(const ArraySink& file, const Experiment& experiment);
+/// Row-major: the run, then the metrics.
+std::vector<double> metrics_table(const Experiment& experiment);
+Summary summarize(const fs::path& folder, Experiment& experiment, double seconds);
+
 /// Writes archive.npz, metrics.csv and, last, summary.json, all with the user's sign.
 Summary write_results(const fs::path& folder, Experiment& experiment, double seconds);
 

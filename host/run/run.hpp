@@ -13,6 +13,8 @@
 
 namespace ecotope {
 
+class Exchange;
+
 const char* version();
 
 enum class DeviceChoice { automatic, cpu, cuda };
@@ -20,10 +22,13 @@ enum class DeviceChoice { automatic, cpu, cuda };
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::automatic;
   int threads = 0;  ///< 0 is all that the process may use
+
+  /// "auto", "cpu" or "cuda".
+  static DeviceOptions named(const std::string& name, int threads);
 };
 
 struct OpenedDevice {
-  std::unique_ptr<Device> device;
+  std::shared_ptr<Device> device;
   std::string explanation;  ///< which device it is, and why
 };
 
@@ -45,6 +50,8 @@ struct RunOptions {
   std::function<void()> on_start;
   /// Called about 20 times a second; false ends the loop, with a checkpoint.
   std::function<bool(const Progress&)> on_progress;
+  /// In place of the problem: reads the batch that was asked for, and tells its scores.
+  std::function<void(Exchange&)> evaluate;
 };
 
 struct RunSummary {

@@ -27,8 +27,8 @@ struct Run {
   ECOTOPE_FN i64 candidates() const { return samples == 1 ? evaluations : evaluations / samples; }
 
   template <class Real>
-  ECOTOPE_FN Random<Real> random(int row, Purpose purpose) const {
-    return {seed, generation, row, purpose};
+  ECOTOPE_FN Random<Real> random(int row, Purpose purpose, int sample = 0) const {
+    return {seed, generation + (i64{sample} << 42), row, purpose};
   }
 };
 

@@ -32,9 +32,7 @@ enum class Purpose : u32 {
   evaluation,
   centroids,
   strategy,
-  direction,
-  lottery
-};
+  direction, lottery, noise, outside };
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>
@@ -133,5 +131,10 @@ class Draws {
   u32 words_[4] = {};
   u32 used_ = 0;
 };
+
+/// For an evaluator outside Ecotope. Below 2^31, so that any library takes it.
+ECOTOPE_FN u32 evaluation_seed(u64 run_seed, i64 number) {
+  return Draws({run_seed, number, 0, Purpose::outside}).word() >> 1;
+}
 
 }  // namespace ecotope

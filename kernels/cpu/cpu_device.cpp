@@ -5,6 +5,7 @@
 #include <cfenv>
 #include <cstring>
 #include <numeric>
+#include <unordered_map>
 
 #include "kernels/core/team.hpp"
 #include "kernels/cpu/radix_sort.hpp"
@@ -21,6 +22,7 @@ struct Task {
   int runs;
   int units;
   std::function<void(int run, int begin, int end)> body;
+  const void* kind = nullptr;  ///< tasks of one kind go at about one pace
 };
 
 /// Another library in the process may have switched subnormals off.
@@ -38,19 +40,19 @@ class DefaultFloatingPoint {
   std::fenv_t saved_{};
 };
 
-void share_out(ThreadPool& pool, const Task& task) {
+void share_out(ThreadPool& pool, const Task& task, ThreadPool::Pace& pace) {
   pool.for_each(long{task.runs} * task.units, [&task](long begin, long end) {
     for (long run = begin / task.units; run * task.units < end; ++run) {
       const long first = run * task.units;
       task.body(static_cast<int>(run), static_cast<int>(std::max(begin - first, 0L)),
                 static_cast<int>(std::min<long>(end - first, task.units)));
     }
-  });
+  }, pace);
 }
 
 class CpuRecording final : public Recording {
  public:
-  CpuRecording(ThreadPool& pool, std::vector<Task> tasks) : pool_(pool), tasks_(std::move(tasks)) {}
+  CpuRecording(ThreadPool& pool, std::vector<Task> tasks) : pool_(pool), tasks_(std::move(tasks)), paces_(tasks_.size()) {}
 
   void replay(int times) override {
     if (tasks_.empty()) return;
@@ -63,7 +65,7 @@ class CpuRecording final : public Recording {
       });
     } else {
       for (int time = 0; time < times; ++time) {
-        for (const Task& task : tasks_) share_out(pool_, task);
+        for (size_t i = 0; i < tasks_.size(); ++i) share_out(pool_, tasks_[i], paces_[i]);
       }
     }
   }
@@ -77,6 +79,7 @@ class CpuRecording final : public Recording {
 
   ThreadPool& pool_;
   std::vector<Task> tasks_;
+  std::vector<ThreadPool::Pace> paces_;
 };
 
 class CpuDevice final : public Device {
@@ -93,6 +96,7 @@ class CpuDevice final : public Device {
                        names[static_cast<int>(backend_)]);
   }
 
+  bool shares_host_memory() const override { return true; }
   size_t free_bytes() const override { return usable_memory(); }
 
   /// Fresh pages are zero, and cost nothing until an archive grows into them.
@@ -118,7 +122,7 @@ class CpuDevice final : public Device {
   }
 
   void execute(const Launch& launch) override {
-    const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.entry));
+    const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.code.entry));
     const int unit = launch.shape == Shape::lanes ? max_lanes : 1;
     const int count = launch.extent.count;
     std::vector<std::byte> kernel(launch.kernel.begin(), launch.kernel.end());
@@ -126,7 +130,7 @@ class CpuDevice final : public Device {
             [entry, unit, count, kernel = std::move(kernel)](int run, int begin, int end) {
               alignas(64) std::byte scratch[max_team_scratch];
               entry(kernel.data(), {run, begin * unit, std::min(end * unit, count), scratch});
-            }});
+            }, launch.code.entry});
   }
 
   size_t workspace_bytes(Extent extent) override { return sizeof(SortBuckets) * extent.runs; }
@@ -192,11 +196,13 @@ class CpuDevice final : public Device {
   void submit(Task task) {
     if (recorded_ != nullptr) return recorded_->push_back(std::move(task));
     const DefaultFloatingPoint mode;
-    share_out(pool_, task);
+    ThreadPool::Pace unknown;
+    share_out(pool_, task, task.kind == nullptr ? unknown : paces_[task.kind]);
   }
 
   ThreadPool pool_;
   Backend backend_;
+  std::unordered_map<const void*, ThreadPool::Pace> paces_;
   std::vector<Task>* recorded_ = nullptr;
 };
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <chrono>
 #include <string>
 #include <system_error>
 
 namespace ecotope {
 namespace {
+
+constexpr double shortest_shared_seconds = 5e-6;
 
 /// Spins for some tens of microseconds, which covers the gaps between a generation's loops.
 template <class Condition>
@@ -41,8 +44,20 @@ void ThreadPool::dismiss() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
-void ThreadPool::for_each(long count, const Body& body) {
-  if (count == 1 || size() == 1) return body(0, count);
+void ThreadPool::for_each(long count, const Body& body, Pace& pace) {
+  if (count <= 1 || size() == 1) return body(0, count);
+  const auto timed = [&](const auto& steps) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto taken = static_cast<double>(steps());
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    if (taken > 0) pace.seconds = time.count() / taken;
+  };
+  if (pace.seconds * static_cast<double>(count) < shortest_shared_seconds) {
+    return timed([&] {
+      body(0, count);
+      return count;
+    });
+  }
   for (int thread = 0; thread < size(); ++thread) {
     shares_[thread].next.store(count * thread / size(), std::memory_order_relaxed);
     shares_[thread].end = count * (thread + 1) / size();
@@ -51,7 +66,7 @@ void ThreadPool::for_each(long count, const Body& body) {
   grain_ = std::max(1L, count / (8L * size()));
   ++phase_;
   phase_.notify_all();
-  work(0);
+  timed([this] { return work(0); });
   ++phase_;
   while (!spin_until([this] { return joined_ == 0; })) std::this_thread::yield();
 }
@@ -69,14 +84,19 @@ void ThreadPool::serve(int thread) {
   }
 }
 
-void ThreadPool::work(int thread) {
+long ThreadPool::work(int thread) {
+  long steps = 0;
   for (int offset = 0; offset < size(); ++offset) {
     Share& share = shares_[(thread + offset) % size()];
     while (share.next.load(std::memory_order_relaxed) < share.end) {
       const long begin = share.next.fetch_add(grain_, std::memory_order_relaxed);
-      if (begin < share.end) (*body_)(begin, std::min(begin + grain_, share.end));
+      const long end = std::min(begin + grain_, share.end);
+      if (begin >= end) continue;
+      (*body_)(begin, end);
+      steps += end - begin;
     }
   }
+  return steps;
 }
 
 }  // namespace ecotope

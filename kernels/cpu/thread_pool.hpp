@@ -14,6 +14,11 @@ class ThreadPool {
   /// `body(begin, end)`; it must not throw.
   using Body = std::function<void(long, long)>;
 
+  /// The seconds that one step of a loop took last time.
+  struct Pace {
+    double seconds = 1;
+  };
+
   /// The caller of `for_each` is one of the threads.
   explicit ThreadPool(int threads);
   ThreadPool(const ThreadPool&) = delete;
@@ -23,8 +28,12 @@ class ThreadPool {
   int size() const { return static_cast<int>(shares_.size()); }
 
   /// Each thread starts on the same share every time, which it may still have in its cache, and
-  /// then helps the others.
-  void for_each(long count, const Body& body);
+  /// then helps the others. A loop that will be over before a helper could join it is not shared.
+  void for_each(long count, const Body& body, Pace& pace);
+  void for_each(long count, const Body& body) {
+    Pace unknown;
+    for_each(count, body, unknown);
+  }
 
  private:
   struct alignas(128) Share {
@@ -34,7 +43,8 @@ class ThreadPool {
 
   void dismiss();
   void serve(int thread);
-  void work(int thread);
+  /// Returns the steps that it took.
+  long work(int thread);
 
   std::vector<Share> shares_;
   std::vector<std::thread> helpers_;

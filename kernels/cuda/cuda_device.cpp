@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <list>
 
 #include "kernels/core/team.hpp"
 #include "kernels/cuda/bulk.hpp"
@@ -40,9 +41,8 @@ class CudaGraph final : public Recording {
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
-    int device = 0;
-    check(cudaGetDevice(&device), "find a GPU");
-    check(cudaGetDeviceProperties(&properties_, device), "read the GPU's properties");
+    check(cudaGetDevice(&ordinal_), "find a GPU");
+    check(cudaGetDeviceProperties(&properties_, ordinal_), "read the GPU's properties");
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
@@ -52,6 +52,23 @@ class CudaDevice final : public Device {
   std::string description() const override { return properties_.name; }
   int concurrency() const override { return properties_.multiProcessorCount * 1024; }
   int team_grain() const override { return team_size; }
+
+  void synchronize() override { check(cudaStreamSynchronize(stream()), "finish its work"); }
+
+  GpuIdentity gpu() const override {
+    return {ordinal_, 10 * properties_.major + properties_.minor, reinterpret_cast<uintptr_t>(stream())};
+  }
+
+  KernelCode load(const GpuImage& image) override {
+    // The driver may read the code as late as the first launch.
+    const std::string& code = images_.emplace_back(image.code);
+    cudaLibrary_t library = nullptr;
+    check(cudaLibraryLoadData(&library, code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "load a compiled problem");
+    libraries_.emplace_back(library, cudaLibraryUnload);
+    cudaKernel_t kernel = nullptr;
+    check(cudaLibraryGetKernel(&kernel, library, image.kernel.c_str()), "find a compiled problem");
+    return {kernel, true};
+  }
 
   size_t free_bytes() const override {
     size_t free = 0, total = 0;
@@ -98,9 +115,10 @@ class CudaDevice final : public Device {
         static_cast<u32>(teams ? extent.count : divide_up<i64>(extent.count, threads));
     const i64 blocks = i64{extent.runs} * blocks_per_run;
     if (blocks > INT_MAX) throw std::length_error("a launch has more blocks than CUDA allows");
-    const auto entry = reinterpret_cast<gpu::Entry>(const_cast<void*>(launch.entry));
-    check(entry(launch.kernel.data(), {static_cast<u32>(blocks), blocks_per_run, threads,
-                                       extent.count, extent.scratch_bytes, stream()}),
+    const gpu::Grid grid{static_cast<u32>(blocks), blocks_per_run, threads, extent.count, extent.scratch_bytes, stream()};
+    void* entry = const_cast<void*>(launch.code.entry);
+    check(launch.code.loaded ? launch_loaded(static_cast<cudaKernel_t>(entry), launch.kernel.data(), grid)
+                             : reinterpret_cast<gpu::Entry>(entry)(launch.kernel.data(), grid),
           "launch a kernel");
   }
 
@@ -134,9 +152,20 @@ class CudaDevice final : public Device {
  private:
   cudaStream_t stream() const { return stream_.get(); }
 
-  void copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) const {
+  void copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
     check(cudaMemcpyAsync(to, from, bytes, kind, stream()), "copy memory");
-    check(cudaStreamSynchronize(stream()), "finish its work");
+    synchronize();
+  }
+
+  /// The arguments are those of run_kernel in entry.cuh.
+  cudaError_t launch_loaded(cudaKernel_t code, const void* kernel, gpu::Grid grid) const {
+    if (grid.scratch_bytes > gpu::default_scratch_limit) {
+      const cudaError_t status = cudaKernelSetAttributeForDevice(
+          code, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.scratch_bytes, ordinal_);
+      if (status != cudaSuccess) return status;
+    }
+    void* arguments[] = {const_cast<void*>(kernel), &grid.blocks_per_run, &grid.count};
+    return cudaLaunchKernel(code, grid.blocks, grid.threads, arguments, grid.scratch_bytes, stream());
   }
 
   /// Small launches go in single warps, to reach as many multiprocessors as they can.
@@ -146,11 +175,16 @@ class CudaDevice final : public Device {
     return fills_the_gpu ? std::min(128, round_up(extent.count, 32)) : 32;
   }
 
+  int ordinal_ = 0;
   cudaDeviceProp properties_{};
+  std::list<std::string> images_;
+  std::vector<Owned<cudaLibrary_t>> libraries_;
   Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
 };
 
 }  // namespace
+
+bool built_with_cuda() { return true; }
 
 std::string cuda_obstacle() {
   int driver = 0;

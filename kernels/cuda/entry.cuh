@@ -30,8 +30,7 @@ __global__ __launch_bounds__(team_size, 1) void run_kernel(const __grid_constant
 #ifndef __CUDACC_RTC__
 template <class Kernel>
 cudaError_t kernel_main(const void* kernel, const Grid& grid) {
-  // Static and dynamic shared memory together may pass 48 KB only on request.
-  if (grid.scratch_bytes > 40 * 1024) {
+  if (grid.scratch_bytes > default_scratch_limit) {
     const cudaError_t status = cudaFuncSetAttribute(
         run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.scratch_bytes);
     if (status != cudaSuccess) return status;

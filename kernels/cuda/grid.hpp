@@ -6,6 +6,9 @@
 
 namespace ecotope::gpu {
 
+/// Static and dynamic shared memory together may pass 48 KB only on request.
+inline constexpr int default_scratch_limit = 40 * 1024;
+
 struct Grid {
   u32 blocks;
   u32 blocks_per_run;

@@ -100,7 +100,7 @@ class CheckingDevice final : public Device {
     require(extent.scratch_bytes <= (launch.shape == Shape::team ? max_team_scratch : 0),
             "too much shared memory");
     require_no_host_pointer(launch.members);
-    const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.entry));
+    const auto entry = reinterpret_cast<CpuEntry>(const_cast<void*>(launch.code.entry));
     submit([this, entry, extent, calls,
             kernel = std::vector(launch.kernel.begin(), launch.kernel.end())] {
       std::vector<std::byte> scratch(extent.scratch_bytes + guard_bytes);

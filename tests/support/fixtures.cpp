@@ -35,20 +35,9 @@ void OnEachDevice::SetUp() {
   device_ = make_cuda_device();
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::temp_directory_path() / "ecotope-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no temporary folder");
-  path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 fs::path TemporaryFolder::write(const fs::path& name, std::string_view contents) const {
-  std::ofstream(path_ / name, std::ios::binary) << contents;
-  return path_ / name;
+  std::ofstream(path() / name, std::ios::binary) << contents;
+  return path() / name;
 }
 
 void run_to_end(Experiment& experiment, int chunk) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "host/engine/experiment.hpp"
+#include "host/system.hpp"
 
 namespace ecotope {
 
@@ -31,18 +32,9 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(device_names()), \
                            [](const auto& test) { return test.param; })
 
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  fs::path operator/(const fs::path& name) const { return path_ / name; }
+struct TemporaryFolder : ScratchFolder {
+  fs::path operator/(const fs::path& name) const { return path() / name; }
   fs::path write(const fs::path& name, std::string_view contents) const;
-
- private:
-  fs::path path_;
 };
 
 /// Matches a function that throws an InputError with this in its message.

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "host/engine/problem.hpp"
+#include "host/problems/loader.hpp"
+#include "kernels/evaluation.hpp"
+
+namespace ecotope {
+
+/// The problem that a header defines: one in problems/, or a user's.
+template <class Definition>
+class KernelProblem final : public Problem {
+ public:
+  static constexpr const char* name = Definition::name;
+  static constexpr const char* help = Definition::help;
+
+  struct Options {
+    Definition definition;
+    int direction = minimized<Definition>() ? 1 : 0;
+
+    void parameters(Parameters& visit) {
+      if constexpr (requires { definition.parameters(visit); }) definition.parameters(visit);
+      visit.choice("direction", direction, "Which way the objective is better", "maximize minimize");
+    }
+  };
+
+  KernelProblem(const Section& section, Device& device, KernelCode code)
+      : device_(device), code_(code), loader_(info_, section, device) {
+    const auto options = section.read(Options{});
+    definition_ = options.definition;
+    info_.sign = options.direction == 0 ? 1 : -1;
+    definition_.setup(loader_);
+    loader_.check();
+  }
+
+  KernelProblem(const Section& section, Device& device)
+      : KernelProblem(section, device, {entry_for<Evaluate<Definition>>(device.backend())}) {}
+
+  const ProblemInfo& info() const override { return info_; }
+
+  void evaluate(const BatchBuffer& batch, int sample, Tiled<float> frames) override {
+    const EvaluationData data{batch.view(), batch.scratch.view(), frames, info_.sign, sample};
+    launch(device_, code_, Evaluate<Definition>{definition_, data},
+           {batch.extent.runs, batch.extent.count, info_.team_scratch});
+  }
+
+ private:
+  Device& device_;
+  KernelCode code_;
+  Definition definition_;
+  ProblemInfo info_;
+  ProblemLoader loader_;
+};
+
+}  // namespace ecotope
