@@ -11,6 +11,12 @@ from pathlib import Path
 GCC_ONLY = re.compile(r" -f(schedule-insns|sched-pressure)")
 # One small kernel family is enough to show the headers of the other CPU backends.
 ON_EVERY_BACKEND = "kernels/progress.cpp"
+# These are in no build with CUDA, and borrow a neighbour's flags.
+OUTSIDE_THE_BUILD = [
+    "kernels/cuda/absent.cpp",
+    "tests/consumer/main.cpp",
+    "examples/cpp/ask_tell.cpp",
+]
 
 
 def main() -> int:
@@ -33,8 +39,7 @@ def main() -> int:
             print(result.stdout + result.stderr, flush=True)
         return result.returncode
 
-    # These two are in no build with CUDA, and borrow a neighbour's flags.
-    files = {str(root / "kernels/cuda/absent.cpp"), str(root / "tests/consumer/main.cpp")}
+    files = {str(root / name) for name in OUTSIDE_THE_BUILD}
     files |= {entry["file"] for entry in chosen.values()}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return int(any(list(pool.map(check, sorted(files)))))

@@ -13,6 +13,7 @@ STUDIES = {
     **dict.fromkeys(["deception", "walls"], "mazes"),
     **dict.fromkeys(["cma", "cma_mae", "cma_mae_runs"], "strategies"),
     **dict.fromkeys(["classic_speed", "classic_quality", "open_ended", "trees"], "classic"),
+    **dict.fromkeys(["ask_tell", "interfaces"], "interfaces"),
 }
 GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed"]
 

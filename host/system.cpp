@@ -36,7 +36,8 @@ fs::path cache_folder() {
     return value != nullptr && value[0] == '/' ? value : "";
   };
   const fs::path given = variable("XDG_CACHE_HOME"), home = variable("HOME");
-  if (given.empty() && home.empty()) throw InputError("set HOME or XDG_CACHE_HOME, for compiled problems");
+  if (given.empty() && home.empty())
+    throw InputError("set HOME or XDG_CACHE_HOME, for compiled problems");
   fs::path folder = (given.empty() ? home / ".cache" : given) / "ecotope";
   std::error_code error;
   if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);

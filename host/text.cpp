@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 #include <charconv>
+#include <iterator>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 namespace ecotope {

@@ -37,7 +37,9 @@ class Trial {
 
   ECOTOPE_FN u64 seed() const { return state().seed; }
   /// Counts the run's evaluations from zero. It is the first lane's; the others follow it.
-  ECOTOPE_FN i64 number() const { return state().evaluations + i64{data_.sample} * state().live + row_; }
+  ECOTOPE_FN i64 number() const {
+    return state().evaluations + i64{data_.sample} * state().live + row_;
+  }
   /// This evaluation's own stream, from its start.
   ECOTOPE_FN Random<Real> random() const {
     return state().template random<Real>(row_, Purpose::evaluation, data_.sample);

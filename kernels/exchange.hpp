@@ -6,7 +6,20 @@
 
 namespace ecotope {
 
-enum class Element : int { float32, float64, float16, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64 };
+enum class Element : int {
+  float32,
+  float64,
+  float16,
+  bfloat16,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64
+};
 
 /// A table of any number type. Strides count elements, and may be negative.
 struct Strided {
@@ -48,7 +61,8 @@ struct Strided {
   }
 };
 
-/// Outside, the runs that go on stand one after another, each with all its rows once for each sample.
+/// Outside, the runs that go on stand one after another, each with all its rows once for each
+/// sample.
 struct OutsideRows {
   const i64* first = nullptr;  ///< of each run; null for a single one
 

@@ -63,7 +63,7 @@ struct Insertion {
   // For each row. A tile keeps its lists at its first row.
   PerRun<int> cells;
   PerRun<AddStatus> status;
-  PerRun<double> value;  ///< the objective, less the cell's bar if that is finite
+  PerRun<double> value;   ///< the objective, less the cell's bar if that is finite
   PerRun<int> won_slots;  ///< null, or the slot or -1, for a batch that has no genes
   PerRun<int> contenders;
   PerRun<Move> moves;
@@ -123,9 +123,10 @@ struct Insertion {
         state.gain.split(term, [&](i64* limb, i64 piece) { team.add(limb, piece); });
       });
     });
-    team.for_each(won_slots.data == nullptr ? state.leaders : 0, elites.stride / 4, [&](int k, int quad) {
-      elites.quads_of(run, own[k].slot)[quad] = batch.gene_quad(run, own[k].row, 4 * quad);
-    });
+    team.for_each(
+        won_slots.data == nullptr ? state.leaders : 0, elites.stride / 4, [&](int k, int quad) {
+          elites.quads_of(run, own[k].slot)[quad] = batch.gene_quad(run, own[k].row, 4 * quad);
+        });
     team.for_each(ExactSum::size, [&](int limb) {
       i64& gain = state.gain.limbs[limb];
       if (gain != 0) atomic_add(&totals[run].objective_sum.limbs[limb], gain);

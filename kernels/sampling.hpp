@@ -25,7 +25,8 @@ struct AverageSample {
     };
     const Columns<double> objectives = batch.objectives(run, row);
     const Columns<float> measures = batch.measures(run, row);
-    for (int i = 0; i < batch.objectives.columns; ++i) objectives[i] = mean(i, objectives[i], objective_noise);
+    for (int i = 0; i < batch.objectives.columns; ++i)
+      objectives[i] = mean(i, objectives[i], objective_noise);
     for (int i = 0; i < batch.measures.columns; ++i) {
       measures[i] = static_cast<float>(
           mean(batch.objectives.columns + i, static_cast<double>(measures[i]), measure_noise));

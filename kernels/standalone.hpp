@@ -29,7 +29,9 @@ struct ImportWinners {
       });
     };
     if (genes.element == Element::float32 && genes.column_stride == 1) {
-      copy([&](i64 row, int gene) { return static_cast<const float*>(genes.data)[row * genes.row_stride + gene]; });
+      copy([&](i64 row, int gene) {
+        return static_cast<const float*>(genes.data)[row * genes.row_stride + gene];
+      });
     } else {
       copy([&](i64 row, int gene) { return static_cast<float>(genes(row, gene)); });
     }
@@ -63,7 +65,9 @@ struct ImportFeedback {
 
   ECOTOPE_FN void operator()(int /*run*/, int row) const {
     const double code = given_status(row, 0);
-    status[row] = code == 2 ? AddStatus::created : code == 1 ? AddStatus::improved : AddStatus::not_added;
+    status[row] = code == 2   ? AddStatus::created
+                  : code == 1 ? AddStatus::improved
+                              : AddStatus::not_added;
     value[row] = given_value(row, 0);
   }
 };
@@ -76,7 +80,8 @@ struct ImportPoints {
 
   ECOTOPE_FN void operator()(int run, int row) const {
     for (int axis = 0; axis < points.dim; ++axis) {
-      const float value = points(run, row)[axis] = as_coordinate(static_cast<float>(given(row, axis)));
+      const float value = points(run, row)[axis] =
+          as_coordinate(static_cast<float>(given(row, axis)));
       if (is_nan(value)) atomic_add(not_numbers, 1);
     }
   }
@@ -131,7 +136,8 @@ struct AdmitNovel {
             points(run, slot)[axis] = as_coordinate(batch.measures(run, row)[axis]);
           const double objective = archive.objective_of(run, slot);
           atomic_max(&totals->best_key, ordered_key(objective));
-          totals->objective_sum.split(objective, [&](i64* limb, i64 piece) { team.add(limb, piece); });
+          totals->objective_sum.split(objective,
+                                      [&](i64* limb, i64 piece) { team.add(limb, piece); });
         });
     team.once([&] { archive.count[run] = first + added; });
   }

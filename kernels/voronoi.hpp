@@ -17,7 +17,8 @@ struct MeasuresAsQueries {
     if (row == 0) *queries.count[run] = rows;
     for (int axis = 0; axis < queries.dim && row < rows; ++axis) {
       const float measure = batch.measures(run, row)[axis];
-      queries(run, queries.begin(run) + row)[axis] = is_nan(measure) ? 0.0f : as_coordinate(measure);
+      queries(run, queries.begin(run) + row)[axis] =
+          is_nan(measure) ? 0.0f : as_coordinate(measure);
     }
   }
 };

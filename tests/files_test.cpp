@@ -88,7 +88,7 @@ TEST_F(Files, ADamagedCheckpointIsRefusedByNameOrLoadsUnharmed) {
   const Config config = Config::load("tests/data/awkward/batch_of_one.json");
   Experiment original(config, *device);
   original.advance(10);
-  save_checkpoint(folder / "good", original, {}, 0);
+  save_checkpoint(folder / "good", original, {}, {});
   const std::string good = read_text(folder / "good", 1 << 20);
 
   std::mt19937 random(7);

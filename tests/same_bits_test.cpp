@@ -46,7 +46,8 @@ std::vector<Config> list_small_configs() {
   std::map<std::string, int> uses;
   for (const ProblemPart& problem : problem_parts()) {
     for (const AlgorithmPart& algorithm : algorithm_parts()) {
-      if (problem.name == std::string("external") || problem.name == std::string("header")) continue;
+      if (problem.name == std::string("external") || problem.name == std::string("header"))
+        continue;
       const int of_problem = uses[problem.name], of_algorithm = uses[algorithm.name];
       if (of_problem >= 2 && of_algorithm >= 4) continue;
       try {

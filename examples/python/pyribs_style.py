@@ -7,11 +7,20 @@ from ecotope.emitters import EvolutionStrategyEmitter
 from ecotope.schedulers import Scheduler
 
 ranges = [(-51.2, 51.2)] * 2
-archive = GridArchive(solution_dim=20, dims=[50, 50], ranges=ranges, learning_rate=0.01, threshold_min=0)
+archive = GridArchive(
+    solution_dim=20, dims=[50, 50], ranges=ranges, learning_rate=0.01, threshold_min=0
+)
 result_archive = GridArchive(solution_dim=20, dims=[50, 50], ranges=ranges)
 emitters = [
     EvolutionStrategyEmitter(
-        archive, x0=np.zeros(20), sigma0=0.5, ranker="imp", selection_rule="mu", restart_rule="basic", batch_size=36, seed=seed
+        archive,
+        x0=np.zeros(20),
+        sigma0=0.5,
+        ranker="imp",
+        selection_rule="mu",
+        restart_rule="basic",
+        batch_size=36,
+        seed=seed,
     )
     for seed in range(5)
 ]

@@ -40,7 +40,8 @@ std::vector<Entry> catalog() {
       settings_entry<StopSettings>("stop", "A run ends at the first rule that it meets"));
   entries.push_back(settings_entry<CheckpointSettings>("checkpoint", "Saving during a run"));
   entries.push_back(settings_entry<MetricsSettings>("metrics", "The rows of metrics.csv"));
-  entries.push_back(settings_entry<NoiseSettings>("noise", "Gaussian noise on every evaluation, to see how an algorithm copes"));
+  entries.push_back(settings_entry<NoiseSettings>(
+      "noise", "Gaussian noise on every evaluation, to see how an algorithm copes"));
   return entries;
 }
 

@@ -97,9 +97,8 @@ void compile(const Config& config) {
   const auto device = make_cpu_device(1);
   const UserHeader header(Section(config).read(RootSettings{}).problem);
   const Evaluator checks_the_parameters(config, *device);
-  std::cout << "cpu: compiled\n";
   if (built_with_cuda()) header.compile_for_gpu(90);
-  std::cout << (built_with_cuda() ? "cuda: compiled for sm_90\n" : "cuda: not in this build\n");
+  std::cout << "cpu: compiled\n" << (built_with_cuda() ? "cuda: compiled for sm_90\n" : "cuda: not in this build\n");
 }
 
 void add_device_options(CLI::App* command, Arguments& arguments) {
@@ -144,9 +143,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   command = app.add_subcommand("reevaluate", "Print a noisy run's corrected QD-score and coverage");
   command->add_option("DIR", arguments.folder, "A run folder")->required();
-  command->add_option("--samples", arguments.samples, "Evaluations of each elite")->check(CLI::Range(1, 10000))->capture_default_str();
+  command->add_option("--samples", arguments.samples, "Evaluations of each elite")
+      ->check(CLI::Range(1, 10000))
+      ->capture_default_str();
   add_device_options(command, arguments);
-  command->callback([&] { std::cout << reevaluate(arguments.folder, arguments.samples, arguments.device_options()); });
+  command->callback([&] {
+    std::cout << reevaluate(arguments.folder, arguments.samples, arguments.device_options());
+  });
 
   command = app.add_subcommand("compile", "Check that a config's header compiles, for a GPU too");
   command->add_option("CONFIG", arguments.config, "A JSON config")->required();

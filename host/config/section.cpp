@@ -80,7 +80,9 @@ size_t Section::choose(const std::vector<std::string>& names, const char* fallba
   return index;
 }
 
-bool Section::has(const char* key) const { return !document_->given_at(pointer_ + "/" + key).is_null(); }
+bool Section::has(const char* key) const {
+  return !document_->given_at(pointer_ + "/" + key).is_null();
+}
 
 void Section::fill(const char* key, i64 value) const {
   document_->filled_at(pointer_)[key] = value;
@@ -183,7 +185,9 @@ void Parameters::file(const char* key, FileOrName& source, const char* help, con
   std::error_code ignored;
   const fs::path path = document.source.parent_path() / given;
   if (!fs::is_regular_file(path, ignored)) {
-    section_.fail(key, fmt::format("there is no file {}{}{}", path.string(), list.empty() ? "" : ", and the built-in ones are: ", fmt::join(list, ", ")));
+    section_.fail(key, fmt::format("there is no file {}{}{}", path.string(),
+                                   list.empty() ? "" : ", and the built-in ones are: ",
+                                   fmt::join(list, ", ")));
   }
   source.file = static_cast<int>(document.inputs.size());
   InputFile input;
@@ -206,7 +210,7 @@ void Parameters::operator()(const char* key, InputFile& file, const char* help) 
   if (!fs::is_regular_file(file.path, ignored)) {
     section_.fail(key, "there is no file " + file.path.string());
   }
-  std::string copy = section_.pointer_.substr(1) + "." + key;
+  std::string copy = (section_.pointer_ + "/" + key).substr(1);
   std::ranges::replace(copy, '/', '.');
   document.inputs.push_back({file.path, fs::path("inputs") / copy += file.path.extension()});
   filled = document.inputs.back().copy.string();

@@ -9,7 +9,8 @@ namespace {
 
 StopSettings read_stop(const Section& section, Budget budget) {
   auto stop = section.read(StopSettings{});
-  if (budget == Budget::by_default && !stop.evaluations && !stop.seconds && !stop.target && !stop.stagnation) {
+  if (budget == Budget::by_default && !stop.evaluations && !stop.seconds && !stop.target &&
+      !stop.stagnation) {
     stop.evaluations = StopSettings::default_evaluations;
     section.fill("evaluations", *stop.evaluations);
   }

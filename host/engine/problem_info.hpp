@@ -58,7 +58,8 @@ struct Genes {
   double start_width() const { return std::sqrt(12 * start_variance() / dim()); }
 
   void add(i64 count, Range gene_bounds, Range gene_start, int gene_categories) {
-    if (count < 0 || count + dim() > 10'000'000) throw InputError("a problem may have up to 10,000,000 genes");
+    if (count < 0 || count + dim() > 10'000'000)
+      throw InputError("a problem may have up to 10,000,000 genes");
     bounds.insert(bounds.end(), count, gene_bounds);
     start.insert(start.end(), count, gene_start);
     categories.insert(categories.end(), count, gene_categories);

@@ -9,7 +9,8 @@ namespace ecotope {
 /// Evaluates a batch once for each sample, with any added noise, and averages.
 class Sampler {
  public:
-  Sampler(Memory& memory, const ProblemInfo& problem, Extent extent, int samples, NoiseSettings noise)
+  Sampler(Memory& memory, const ProblemInfo& problem, Extent extent, int samples,
+          NoiseSettings noise)
       : device_(memory.device()),
         extent_(extent),
         samples_(samples),
@@ -23,7 +24,8 @@ class Sampler {
     for (int sample = 0; sample < samples_; ++sample) {
       evaluate(sample);
       if (samples_ == 1 && noise_.objective == 0 && noise_.measures == 0) return;
-      launch(device_, AverageSample{batch, sums_.view(), sample, noise_.objective, noise_.measures}, extent_);
+      launch(device_, AverageSample{batch, sums_.view(), sample, noise_.objective, noise_.measures},
+             extent_);
     }
   }
 

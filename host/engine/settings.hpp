@@ -21,7 +21,8 @@ struct RootSettings {
     visit("metrics", metrics, "What metrics.csv holds");
     visit("seed", seed, "Run r uses seed + r");
     visit("runs", runs, "Independent runs, computed together", 1, 1e6);
-    visit("samples", samples, "Each solution gets the mean of this many evaluations, which all count", 1, 10000);
+    visit("samples", samples,
+          "Each solution gets the mean of this many evaluations, which all count", 1, 10000);
     visit("noise", noise, "Noise to add to the problem");
   }
 };

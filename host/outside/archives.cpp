@@ -10,10 +10,12 @@ namespace {
 
 void gather_rows(Device& device, const DeviceArray& field, const int* slots, int rows, void* out) {
   const Tiling tiling = row_tiling(device);
-  launch(device,
-         GatherRows{reinterpret_cast<const u32*>(field.data), static_cast<i64>(field.row_stride / 4),
-                    field.width * static_cast<int>(field.dtype.bytes / 4), slots, rows, static_cast<u32*>(out), tiling},
-         {1, tiling.tiles(rows)});
+  launch(
+      device,
+      GatherRows{reinterpret_cast<const u32*>(field.data), static_cast<i64>(field.row_stride / 4),
+                 field.width * static_cast<int>(field.dtype.bytes / 4), slots, rows,
+                 static_cast<u32*>(out), tiling},
+      {1, tiling.tiles(rows)});
 }
 
 }  // namespace
@@ -43,7 +45,8 @@ Batch OutsideArchive::take(const InputArray& objective, const InputArray& measur
   run_.upload(std::span(&run, 1));
   const Batch batch{run_.data(), {}, objectives_.view(), measures_.view()};
   launch(device(),
-         ImportScores{batch, objective_gate_.read(objective), measures_gate_.read(measures), problem_.sign},
+         ImportScores{batch, objective_gate_.read(objective), measures_gate_.read(measures),
+                      problem_.sign},
          {1, rows_});
   return batch;
 }
@@ -51,13 +54,15 @@ Batch OutsideArchive::take(const InputArray& objective, const InputArray& measur
 int OutsideArchive::add(const InputArray& solution, const InputArray& objective,
                         const InputArray& measures) {
   if (solution.given())
-    measures.require_shape("measures", solution.require_columns("solution", problem_.dim()), problem_.measure_dim());
+    measures.require_shape("measures", solution.require_columns("solution", problem_.dim()),
+                           problem_.measure_dim());
   const Strided genes = solution_gate_.read(solution);
   const Batch batch = take(objective, measures);
   if (rows_ == 0) return 0;
   insert(batch);
   const Tiling tiling = heavy_tiling(device());
-  launch(device(), ImportWinners{genes, rows_, problem_.dim(), won_slots_.data(), elites().view(), tiling},
+  launch(device(),
+         ImportWinners{genes, rows_, problem_.dim(), won_slots_.data(), elites().view(), tiling},
          {1, solution.given() ? tiling.tiles(rows_) : 0, tiling.rows * 4});
   device().synchronize();
   return rows_;
@@ -79,9 +84,11 @@ DeviceArray OutsideArchive::field(std::string_view name) const {
 void OutsideArchive::gather(const DeviceArray& field, std::span<const int> slots, OutputArray out) {
   if (std::ranges::any_of(slots, [&](int slot) { return slot < 0 || slot >= field.rows[0]; }))
     throw std::out_of_range("there is no such elite");
-  const Strided given = measures_gate_.read({{slots.data(), Element::int32, 1}, {std::ssize(slots)}});
+  const Strided given =
+      measures_gate_.read({{slots.data(), Element::int32, 1}, {std::ssize(slots)}});
   solution_gate_.write(out, slots.size() * field.width * field.dtype.bytes, [&](void* to) {
-    gather_rows(device(), field, static_cast<const int*>(given.data), static_cast<int>(slots.size()), to);
+    gather_rows(device(), field, static_cast<const int*>(given.data),
+                static_cast<int>(slots.size()), to);
   });
 }
 
@@ -112,7 +119,8 @@ std::pair<std::vector<int>, std::vector<int>> OutsideCells::locate(const InputAr
 
 DeviceArray OutsideCells::field(std::string_view name) const {
   const bool own = name == "threshold" && store().thresholds().runs() > 0;
-  return own ? DeviceArray::of(store().thresholds(), elites().counts()) : OutsideArchive::field(name);
+  return own ? DeviceArray::of(store().thresholds(), elites().counts())
+             : OutsideArchive::field(name);
 }
 
 void OutsideCells::state(State& state) {
@@ -148,9 +156,10 @@ void OutsideNovelty::search(const Batch& batch, bool with_nearest) {
   const PerRun<int> archived{elites().view().count, 1};
   const PointSet queries = archive_.points(archived, query_count_.view());
   launch(device(), MeasuresAsQueries{batch, queries}, {1, std::max(rows(), 1)});
-  const Neighbours neighbours =
-      archive_.search(archive_.points({}, archived), {.points = queries, .with_indices = with_nearest});
-  launch(device(), ListNovelty{neighbours, threshold_, novelty_.data(), nearest_.data()}, {1, rows()});
+  const Neighbours neighbours = archive_.search(archive_.points({}, archived),
+                                                {.points = queries, .with_indices = with_nearest});
+  launch(device(), ListNovelty{neighbours, threshold_, novelty_.data(), nearest_.data()},
+         {1, rows()});
 }
 
 void OutsideNovelty::insert(const Batch& batch) {

@@ -10,15 +10,20 @@ namespace {
 
 constexpr i64 max_rows = 1 << 26;
 
-[[noreturn]] void refuse(const char* name, const InputArray& array, const std::string& rows, int columns) {
-  const std::string wanted = columns == 1 ? fmt::format("({},)", rows) : fmt::format("({}, {})", rows, columns);
-  if (!array.given()) throw InputError(fmt::format("{} is missing; it must have the shape {}", name, wanted));
-  throw InputError(fmt::format("{} has the shape ({}{}), but must have {}", name, fmt::join(array.shape, ", "),
-                               array.shape.size() == 1 ? "," : "", wanted));
+[[noreturn]] void refuse(const char* name, const InputArray& array, const std::string& rows,
+                         int columns) {
+  const std::string wanted =
+      columns == 1 ? fmt::format("({},)", rows) : fmt::format("({}, {})", rows, columns);
+  if (!array.given())
+    throw InputError(fmt::format("{} is missing; it must have the shape {}", name, wanted));
+  throw InputError(fmt::format("{} has the shape ({}{}), but must have {}", name,
+                               fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "",
+                               wanted));
 }
 
 bool has_columns(const std::vector<i64>& shape, int columns) {
-  return shape.size() == 2 ? shape[1] == columns : shape.size() == 1 && (columns == 1 || shape[0] == 0);
+  return shape.size() == 2 ? shape[1] == columns
+                           : shape.size() == 1 && (columns == 1 || shape[0] == 0);
 }
 
 }  // namespace
@@ -33,12 +38,14 @@ void InputArray::require_shape(const char* name, i64 rows, int columns) const {
   if (columns == 0 && !given()) return;
   if (columns == 0 && !has_columns(shape, 0))
     throw InputError(fmt::format("{} are given, but the problem has no measure_ranges", name));
-  if (!has_columns(shape, columns) || shape[0] != rows) refuse(name, *this, std::to_string(rows), columns);
+  if (!has_columns(shape, columns) || shape[0] != rows)
+    refuse(name, *this, std::to_string(rows), columns);
 }
 
 bool Gateway::reaches(bool on_gpu) const {
   if (on_gpu && device_.backend() != Backend::gpu)
-    throw InputError("an array is on the GPU, but the device is cpu; choose cuda, or move the array");
+    throw InputError(
+        "an array is on the GPU, but the device is cpu; choose cuda, or move the array");
   return on_gpu || device_.shares_host_memory();
 }
 
@@ -59,7 +66,8 @@ Strided Gateway::read(const InputArray& array) {
   constexpr i64 sizes[] = {4, 8, 2, 2, 1, 2, 4, 8, 1, 2, 4, 8};
   const i64 size = sizes[static_cast<int>(values.element)];
   const i64 down = (array.shape[0] - 1) * values.row_stride * size;
-  const i64 across = array.shape.size() > 1 ? (array.shape[1] - 1) * values.column_stride * size : 0;
+  const i64 across =
+      array.shape.size() > 1 ? (array.shape[1] - 1) * values.column_stride * size : 0;
   const i64 before = -std::min<i64>(down, 0) - std::min<i64>(across, 0);
   const auto bytes = static_cast<size_t>(std::abs(down) + std::abs(across) + size);
   std::byte* copy = staging(bytes);

@@ -7,7 +7,7 @@
 namespace ecotope {
 
 struct InputArray {
-  Strided values;          ///< with null data if there is no array
+  Strided values;  ///< with null data if there is no array
   std::vector<i64> shape;
   bool on_gpu = false;
 
@@ -15,7 +15,8 @@ struct InputArray {
   template <class T>
   static InputArray of(const T* data, i64 rows, i64 columns) {
     static_assert(std::is_floating_point_v<T>);
-    return {{data, sizeof(T) == 4 ? Element::float32 : Element::float64, columns, 1}, {rows, columns}};
+    return {{data, sizeof(T) == 4 ? Element::float32 : Element::float64, columns, 1},
+            {rows, columns}};
   }
 
   bool given() const { return values.data != nullptr || !shape.empty(); }

@@ -6,10 +6,12 @@
 
 namespace ecotope {
 
-OutsideEmitter::OutsideEmitter(Device& device, ProblemInfo problem, const Section& emitter, u64 seed)
+OutsideEmitter::OutsideEmitter(Device& device, ProblemInfo problem, const Section& emitter,
+                               u64 seed)
     : memory_(device),
       problem_(std::move(problem)),
-      emitter_(choose(emitter_parts(), emitter).make(emitter, {device, memory_, metrics_, problem_, 1}, {64, true})),
+      emitter_(choose(emitter_parts(), emitter)
+                   .make(emitter, {device, memory_, metrics_, problem_, 1}, {64, true})),
       batch_(memory_, problem_, 1, batch_size()),
       status_(memory_, 1, batch_size()),
       value_(memory_, 1, batch_size()),
@@ -31,7 +33,8 @@ void OutsideEmitter::ask(const PopulationBuffer& parents, OutputArray floats) {
   emit(parents.view());
   gates_[0].write(floats, sizeof(float) * batch_size() * dim(), [&](void* out) {
     const Tiling tiling = row_tiling(memory_.device());
-    launch(memory_.device(), ExportGenes{batch_.view(), {}, static_cast<float*>(out), dim(), tiling},
+    launch(memory_.device(),
+           ExportGenes{batch_.view(), {}, static_cast<float*>(out), dim(), tiling},
            {1, tiling.tiles(batch_size())});
   });
 }
@@ -45,9 +48,12 @@ void OutsideEmitter::tell(const InputArray& objective, const InputArray& measure
   // A strategy that has started needs no parents to draw the same batch again.
   if (batch_is_lost_) emit({nobody_.data()});
   Device& device = memory_.device();
-  launch(device, ImportScores{batch_.view(), gates_[0].read(objective), gates_[1].read(measures)}, batch_.extent);
-  launch(device, ImportFeedback{gates_[2].read(status), gates_[3].read(value), status_.data(), value_.data()},
+  launch(device, ImportScores{batch_.view(), gates_[0].read(objective), gates_[1].read(measures)},
          batch_.extent);
+  launch(
+      device,
+      ImportFeedback{gates_[2].read(status), gates_[3].read(value), status_.data(), value_.data()},
+      batch_.extent);
   emitter_->tell(batch_.view(), {0, batch_size()}, {status_.view(), value_.view()}, {});
   device.synchronize();
 }

@@ -37,7 +37,8 @@ void Exchange::write_solutions(OutputArray floats) {
   const BatchBuffer& batch = experiment_.batch();
   solutions_.write(floats, sizeof(float) * rows() * columns(), [&](void* out) {
     const Tiling tiling = row_tiling(device());
-    launch(device(), ExportGenes{batch.view(), outside(), static_cast<float*>(out), columns(), tiling},
+    launch(device(),
+           ExportGenes{batch.view(), outside(), static_cast<float*>(out), columns(), tiling},
            {batch.extent.runs, tiling.tiles(batch.extent.count)});
   });
 }
@@ -45,7 +46,8 @@ void Exchange::write_solutions(OutputArray floats) {
 std::vector<int> Exchange::run_of_each_row() const {
   require_asked();
   std::vector<int> runs;
-  for (int run = 0; run + 1 < std::ssize(first_rows_); ++run) runs.resize(first_rows_[run + 1], run);
+  for (int run = 0; run + 1 < std::ssize(first_rows_); ++run)
+    runs.resize(first_rows_[run + 1], run);
   return runs;
 }
 
@@ -53,7 +55,8 @@ std::vector<u32> Exchange::seed_of_each_row() const {
   require_asked();
   std::vector<u32> seeds;
   for (const Run& run : experiment_.runs()) {
-    for (i64 number = run.evaluations; run.active() && number < run.evaluations_after_batch(); ++number)
+    for (i64 number = run.evaluations; run.active() && number < run.evaluations_after_batch();
+         ++number)
       seeds.push_back(evaluation_seed(run.seed, number));
   }
   return seeds;
@@ -65,7 +68,8 @@ void Exchange::tell(const InputArray& objective, const InputArray& measures) {
   objective.require_shape("objective", rows(), problem.objective_dim);
   measures.require_shape("measures", rows(), problem.measure_dim());
   const BatchBuffer& batch = experiment_.batch();
-  ImportScores scores{batch.view(), objective_.read(objective), measures_.read(measures), problem.sign, outside()};
+  ImportScores scores{batch.view(), objective_.read(objective), measures_.read(measures),
+                      problem.sign, outside()};
   experiment_.tell([&](int sample) {
     scores.sample = sample;
     launch(device(), scores, batch.extent);

@@ -12,9 +12,12 @@ CellArchive::CellArchive(const Context& context, ArchiveSetting setting, int cel
   const double sign = context.problem.sign;
   const double offset = options.qd_score_offset.value_or(0) * sign;
   const double floor = options.threshold_min ? *options.threshold_min * sign : -no_limit;
-  const bool anneals = setting.alone ? options.learning_rate && options.threshold_min : options.learning_rate.value_or(1) < 1;
-  stores_.emplace_back(context, setting.batch_size, cells,
-                       CellStore::Rules{offset, floor, anneals ? options.learning_rate : std::nullopt, setting.alone || !anneals});
+  const bool anneals = setting.alone ? options.learning_rate && options.threshold_min
+                                     : options.learning_rate.value_or(1) < 1;
+  stores_.emplace_back(
+      context, setting.batch_size, cells,
+      CellStore::Rules{offset, floor, anneals ? options.learning_rate : std::nullopt,
+                       setting.alone || !anneals});
   if (anneals && !setting.alone)
     stores_.emplace_back(context, setting.batch_size, cells, CellStore::Rules{offset});
 }

@@ -50,7 +50,8 @@ class CellArchive {
   const PopulationBuffer& elites() const { return stores_.back().elites(); }
 
  protected:
-  CellArchive(const Context& context, ArchiveSetting setting, int cells, const CellOptions& options);
+  CellArchive(const Context& context, ArchiveSetting setting, int cells,
+              const CellOptions& options);
 
   template <class Options>
   static Options read_cell_options(const Section& section, const ProblemInfo& problem,

@@ -42,8 +42,13 @@ CvtArchive::CvtArchive(Plan plan, const Context& context, ArchiveSetting setting
 void CvtArchive::declare_search(Memory& memory, int rows) {
   const int runs = query_count_.runs();
   queries_ = {memory, runs, i64{rows} * round_up(dim_, 4)};
-  search_ = std::make_unique<NeighbourSearch>(
-      memory, NeighbourSearch::Sizes{.runs = runs, .dim = dim_, .k = 1, .queries = rows, .settled = options_.cells, .shared_points = true});
+  search_ =
+      std::make_unique<NeighbourSearch>(memory, NeighbourSearch::Sizes{.runs = runs,
+                                                                       .dim = dim_,
+                                                                       .k = 1,
+                                                                       .queries = rows,
+                                                                       .settled = options_.cells,
+                                                                       .shared_points = true});
   indexed_ = false;
 }
 

@@ -13,7 +13,8 @@ NoveltyArchive::NoveltyArchive(const Context& context, bool of_genes, Sizes size
 }
 
 int NoveltyArchive::chunk() const {
-  return static_cast<int>(std::clamp<i64>((1 << 16) / (i64{sizes_.children} * context_.runs), 4, 32));
+  return static_cast<int>(
+      std::clamp<i64>((1 << 16) / (i64{sizes_.children} * context_.runs), 4, 32));
 }
 
 void NoveltyArchive::resize_batches(int children, int queries) {
@@ -23,14 +24,16 @@ void NoveltyArchive::resize_batches(int children, int queries) {
 
 void NoveltyArchive::declare_index() {
   const int capacity = members_.capacity();
-  points_ = {context_.memory, context_.runs, (i64{capacity} + sizes_.queries) * round_up(space_.dim(), 4)};
+  points_ = {context_.memory, context_.runs,
+             (i64{capacity} + sizes_.queries) * round_up(space_.dim(), 4)};
   search_ = std::make_unique<NeighbourSearch>(
-      context_.memory, NeighbourSearch::Sizes{.runs = context_.runs,
-                                              .dim = space_.dim(),
-                                              .k = sizes_.k,
-                                              .queries = sizes_.queries,
-                                              .settled = capacity,
-                                              .recent = 2 * chunk() * sizes_.children + sizes_.queries});
+      context_.memory,
+      NeighbourSearch::Sizes{.runs = context_.runs,
+                             .dim = space_.dim(),
+                             .k = sizes_.k,
+                             .queries = sizes_.queries,
+                             .settled = capacity,
+                             .recent = 2 * chunk() * sizes_.children + sizes_.queries});
   indexed_ = false;
 }
 

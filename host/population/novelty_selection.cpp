@@ -9,12 +9,14 @@ NoveltySelection::NoveltySelection(const Section& section, const Context& contex
     : context_(context),
       sizes_(sizes),
       local_competition_(kind.local_competition),
-      options_(section.read(Options{.novelty_threshold = 0.02 * NoveltySpace(context, kind.of_genes).diagonal()})),
+      options_(section.read(
+          Options{.novelty_threshold = 0.02 * NoveltySpace(context, kind.of_genes).diagonal()})),
       first_metric_(context.metrics.add({{"archive_size", Metric::Kind::count},
                                          {"novelty_threshold", Metric::Kind::real},
                                          {"novelty_mean", Metric::Kind::real}})),
       archive_(context, kind.of_genes, {options_.k_neighbors, sizes.children, sizes.members}),
-      admission_(Buffer<Admission>::filled(context.memory, context.runs, 1, {options_.novelty_threshold.value_or(0)})),
+      admission_(Buffer<Admission>::filled(context.memory, context.runs, 1,
+                                           {options_.novelty_threshold.value_or(0)})),
       novelty_(context.memory, context.runs, sizes.members),
       admitted_(context.memory, context.runs, sizes.children),
       reference_count_(context.memory, context.runs) {}

@@ -11,9 +11,12 @@ constexpr double max_value = 1e30;
 
 bool is_closed(const Range& range) { return std::isfinite(range.upper - range.lower); }
 
-void declare_genes(const Section& section, const ExternalProblem::Options& options, ProblemInfo& info) {
-  const size_t listed = std::max({options.bounds.values.size(), options.start.values.size(), options.categories.values.size()});
-  if (!options.dim && !options.bounds.is_list && listed < 2) section.fail("dim", "is missing; it is the number of genes");
+void declare_genes(const Section& section, const ExternalProblem::Options& options,
+                   ProblemInfo& info) {
+  const size_t listed = std::max({options.bounds.values.size(), options.start.values.size(),
+                                  options.categories.values.size()});
+  if (!options.dim && !options.bounds.is_list && listed < 2)
+    section.fail("dim", "is missing; it is the number of genes");
   const auto dim = static_cast<int>(options.dim.value_or(listed));
   section.fill("dim", dim);
   if (!options.tree.empty()) {
@@ -23,14 +26,17 @@ void declare_genes(const Section& section, const ExternalProblem::Options& optio
   }
   const auto bounds = section.expand("bounds", options.bounds, dim);
   const auto categories = section.expand("categories", options.categories, dim);
-  const auto starts = options.start.values.empty() ? bounds : section.expand("start", options.start, dim);
+  const auto starts =
+      options.start.values.empty() ? bounds : section.expand("start", options.start, dim);
   for (int gene = 0; gene < dim; ++gene) {
     if (categories[gene] > 0) {
       info.add_categories(1, categories[gene]);
       continue;
     }
-    if (!options.start.values.empty() && !is_closed(starts[gene])) section.fail("start", "needs both ends");
-    info.add(1, bounds[gene], start_within(is_closed(starts[gene]) ? starts[gene] : Range{-1, 1}, bounds[gene]), 0);
+    if (!options.start.values.empty() && !is_closed(starts[gene]))
+      section.fail("start", "needs both ends");
+    info.add(1, bounds[gene],
+             start_within(is_closed(starts[gene]) ? starts[gene] : Range{-1, 1}, bounds[gene]), 0);
   }
 }
 
@@ -38,12 +44,20 @@ void declare_genes(const Section& section, const ExternalProblem::Options& optio
 
 void ExternalProblem::Options::parameters(Parameters& visit) {
   visit("dim", dim, "Number of genes; by default as many as there are bounds", 1, 1e7);
-  visit("bounds", bounds, "[lower, upper] for all genes or for each; null leaves a side open", -max_value, max_value);
-  visit("start", start, "Where random solutions lie; by default the bounds, or [-1, 1] if they are open", -max_value, max_value);
-  visit("categories", categories, "For all genes or for each: 0 if it is real, else it is a whole number below this", 0, 4096);
-  visit("tree", tree, "Makes the genes a tree, with so many functions of two arguments, of one, and leaves", 0, 1000);
+  visit("bounds", bounds, "[lower, upper] for all genes or for each; null leaves a side open",
+        -max_value, max_value);
+  visit("start", start,
+        "Where random solutions lie; by default the bounds, or [-1, 1] if they are open",
+        -max_value, max_value);
+  visit("categories", categories,
+        "For all genes or for each: 0 if it is real, else it is a whole number below this", 0,
+        4096);
+  visit("tree", tree,
+        "Makes the genes a tree, with so many functions of two arguments, of one, and leaves", 0,
+        1000);
   visit("measure_ranges", measure_ranges, "[lower, upper] of each measure", -max_value, max_value);
-  visit("opponent_bounds", opponent_bounds, "[lower, upper] of each gene of an opponent, for coevolution", -max_value, max_value);
+  visit("opponent_bounds", opponent_bounds,
+        "[lower, upper] of each gene of an opponent, for coevolution", -max_value, max_value);
   visit("objectives", objectives, "Number of objectives", 1, 64);
   visit.choice("direction", direction, "Which way the objective is better", "maximize minimize");
 }
@@ -58,7 +72,8 @@ ProblemInfo ExternalProblem::describe(const Section& section) {
   for (const Range& range : options.measure_ranges) {
     if (!is_closed(range) || range.lower == range.upper)
       section.fail("measure_ranges", "each needs two ends, the lower below the upper");
-    setup.measure(("measure " + std::to_string(info.measure_dim())).c_str(), range.lower, range.upper);
+    setup.measure(("measure " + std::to_string(info.measure_dim())).c_str(), range.lower,
+                  range.upper);
   }
   for (const Range& range : options.opponent_bounds) {
     if (!is_closed(range)) section.fail("opponent_bounds", "each needs two ends");
@@ -68,7 +83,9 @@ ProblemInfo ExternalProblem::describe(const Section& section) {
 }
 
 void ExternalProblem::require_evaluator() const {
-  section_.fail("name", "an external problem needs your program to evaluate it, as in ecotope.run(config, evaluate=f) in Python");
+  section_.fail("name",
+                "an external problem needs your program to evaluate it, as in ecotope.run(config, "
+                "evaluate=f) in Python");
 }
 
 }  // namespace ecotope

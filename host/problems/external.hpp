@@ -21,7 +21,8 @@ class ExternalProblem final : public Problem {
     void parameters(Parameters& visit);
   };
 
-  ExternalProblem(const Section& section, Device& /*device*/) : info_(describe(section)), section_(section) {}
+  ExternalProblem(const Section& section, Device& /*device*/)
+      : info_(describe(section)), section_(section) {}
 
   static ProblemInfo describe(const Section& section);
   const ProblemInfo& info() const override { return info_; }

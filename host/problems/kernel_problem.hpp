@@ -19,7 +19,8 @@ class KernelProblem final : public Problem {
 
     void parameters(Parameters& visit) {
       if constexpr (requires { definition.parameters(visit); }) definition.parameters(visit);
-      visit.choice("direction", direction, "Which way the objective is better", "maximize minimize");
+      visit.choice("direction", direction, "Which way the objective is better",
+                   "maximize minimize");
     }
   };
 

@@ -12,12 +12,15 @@ const std::vector<ProblemPart>& problem_parts() {
       ECOTOPE_PROBLEMS(ECOTOPE_PROBLEM_PART) ProblemPart::of<ExternalProblem>(),
       ProblemPart{UserHeader::name, UserHeader::help,
                   [](Parameters& visit) { UserHeader::Options().parameters(visit); },
-                  [](const Section& section, Device& device) { return UserHeader(section).make_problem(device); }}};
+                  [](const Section& section, Device& device) {
+                    return UserHeader(section).make_problem(device);
+                  }}};
   return parts;
 }
 
 std::unique_ptr<Problem> make_problem(const Section& section, Device& device) {
-  return choose(problem_parts(), section, section.has("source") ? UserHeader::name : nullptr).make(section, device);
+  return choose(problem_parts(), section, section.has("source") ? UserHeader::name : nullptr)
+      .make(section, device);
 }
 
 }  // namespace ecotope

@@ -35,14 +35,17 @@ void ProblemLoader::check() const {
     if (!condition) section_.fail("", std::string("its setup must declare ") + what);
   };
   require(problem.dim() > 0, "at least one gene");
-  for (const Range& range : problem.start) require(range.lower <= range.upper, "each gene's lower end first");
-  for (const Range& range : problem.measure_ranges) require(range.lower < range.upper, "each measure's lower end first");
+  for (const Range& range : problem.start)
+    require(range.lower <= range.upper, "each gene's lower end first");
+  for (const Range& range : problem.measure_ranges)
+    require(range.lower < range.upper, "each measure's lower end first");
   require(problem.objective_dim >= 1 && problem.objective_dim <= 64, "1 to 64 objectives");
   require(problem.scratch >= 0 && problem.team_scratch <= max_team_scratch, "less scratch");
 }
 
 NumberTable ProblemLoader::numbers(FileOrName source, int width) {
-  const std::vector<float> values = load_rows(section_.inputs().at(source.file).original, {"column", "columns", width});
+  const std::vector<float> values =
+      load_rows(section_.inputs().at(source.file).original, {"column", "columns", width});
   return {table(values), static_cast<int>(values.size() / width), width};
 }
 

@@ -28,7 +28,8 @@ class ProblemLoader : public ProblemSetup {
   template <class T>
   const T* table(const T* values, size_t count) {
     const auto bytes = std::as_bytes(std::span(values, count));
-    return reinterpret_cast<const T*>(tables_.emplace_back(device_, std::vector(bytes.begin(), bytes.end())).data());
+    return reinterpret_cast<const T*>(
+        tables_.emplace_back(device_, std::vector(bytes.begin(), bytes.end())).data());
   }
   /// The rows of a CSV or .npy file, each of `width` numbers.
   NumberTable numbers(FileOrName source, int width);

@@ -30,7 +30,8 @@ using Factory = Problem* (*)(const Section&, Device&, KernelCode);
 std::string escaped(const std::string& path) {
   std::string text;
   for (const unsigned char c : path) {
-    const bool plain = c >= 128 || std::isalnum(c) != 0 || std::string_view("/._- ").find(static_cast<char>(c)) != std::string::npos;
+    const bool plain = c >= 128 || std::isalnum(c) != 0 ||
+                       std::string_view("/._- ").find(static_cast<char>(c)) != std::string::npos;
     text += plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
   }
   return text;
@@ -70,14 +71,16 @@ void UserHeader::refuse(const std::string& log, const char* hint) const {
   const std::string file = path_.string();
   std::string place;
   for (const std::string_view line : split_lines(log)) {
-    const bool in_header = line.starts_with(file) && line.size() > file.size() + 1 && std::isdigit(line[file.size() + 1]) != 0;
-    if (line.find("error") == std::string::npos || line.find("error", in_header ? file.size() : 0) == std::string::npos) {
+    const std::string_view rest = line.substr(line.starts_with(file) ? file.size() : 0);
+    const bool in_header = rest.size() < line.size() && rest.size() > 1 && std::isdigit(rest[1]) != 0;
+    if (rest.find(" error") == std::string::npos) {
       if (in_header && place.empty()) place = line.substr(0, line.find(' ', file.size()));
       continue;
     }
     if (in_header) throw InputError(fmt::format("{}{}", line, hint));
     if (line.starts_with("after the header"))
-      throw InputError(path_, fmt::format("needs struct {} in namespace ecotope::problems ({})", type_, line.substr(line.find("error"))));
+      throw InputError(path_, fmt::format("needs struct {} in namespace ecotope::problems ({})",
+                                          type_, line.substr(line.find("error"))));
     throw InputError(fmt::format("{} {}{}", place.empty() ? file + ":" : place, line, hint));
   }
   throw InputError(path_, "the compiler failed: " + excerpt(log));
@@ -86,8 +89,9 @@ void UserHeader::refuse(const std::string& log, const char* hint) const {
 fs::path UserHeader::cached(const std::string& variant,
                             const std::function<void(const fs::path&)>& build) const {
   const fs::path library = library_file();
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", variant, type_, fs::file_size(library),
-                                      fs::last_write_time(library).time_since_epoch().count(), text_);
+  const std::string key =
+      fmt::format("{}\n{}\n{}\n{}\n{}", variant, type_, fs::file_size(library),
+                  fs::last_write_time(library).time_since_epoch().count(), text_);
   fs::path file = cache_folder() / text_digest(key);
   if (fs::exists(file)) return file;
   // Other processes may be building the same.
@@ -98,7 +102,8 @@ fs::path UserHeader::cached(const std::string& variant,
 }
 
 fs::path UserHeader::compile_for_cpu(Backend backend) const {
-  constexpr const char* options[] = {ECOTOPE_SCALAR_OPTIONS, ECOTOPE_AVX2_OPTIONS, ECOTOPE_AVX512_OPTIONS};
+  constexpr const char* options[] = {ECOTOPE_SCALAR_OPTIONS, ECOTOPE_AVX2_OPTIONS,
+                                     ECOTOPE_AVX512_OPTIONS};
   const char* compiler = std::getenv("CXX");
   const std::string command = fmt::format("{} -std=c++20 -shared -fPIC -fvisibility=hidden -w {}",
                                           compiler != nullptr && *compiler != 0 ? compiler : "c++",
@@ -107,14 +112,16 @@ fs::path UserHeader::compile_for_cpu(Backend backend) const {
     const fs::path source = result.parent_path() / "unit.cpp", log = result.parent_path() / "log";
     std::ofstream(source) << unit(cpu_trailer);
     std::vector<std::string> arguments = split_words(command);
-    arguments.insert(arguments.end(), {"-I", installed_headers(), source, library_file(), "-o", result});
+    arguments.insert(arguments.end(),
+                     {"-I", installed_headers(), source, library_file(), "-o", result});
     if (!run_program(arguments, log)) refuse(read_text(log, 1 << 30), "");
   });
 }
 
 GpuImage UserHeader::compile_for_gpu(int architecture) const {
   const fs::path file = cached(fmt::format("sm_{}", architecture), [&](const fs::path& result) {
-    const GpuImage image = compile_with_nvrtc(unit("#include \"kernels/cuda/entry.cuh\""), "ecotope::Evaluate<ecotope::UserProblem>",
+    const GpuImage image = compile_with_nvrtc(unit("#include \"kernels/cuda/entry.cuh\""),
+                                              "ecotope::Evaluate<ecotope::UserProblem>",
                                               installed_headers(), architecture);
     if (image.code.empty()) refuse(image.log, " (for the GPU; the device cpu does without)");
     replace_text(result, [&](std::ostream& out) { out << image.kernel << '\n' << image.code; });
@@ -129,9 +136,11 @@ GpuImage UserHeader::compile_for_gpu(int architecture) const {
 std::unique_ptr<Problem> UserHeader::make_problem(Device& device) const {
   const bool on_gpu = device.backend() == Backend::gpu;
   // It stays loaded, as its code may outlive any one problem.
-  void* module = dlopen(compile_for_cpu(on_gpu ? Backend::scalar : device.backend()).c_str(), RTLD_NOW);
+  void* module =
+      dlopen(compile_for_cpu(on_gpu ? Backend::scalar : device.backend()).c_str(), RTLD_NOW);
   if (module == nullptr) throw InputError(path_, dlerror());
-  const KernelCode code = on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : KernelCode{};
+  const KernelCode code =
+      on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : KernelCode{};
   const auto factory = reinterpret_cast<Factory>(dlsym(module, "ecotope_problem"));
   return std::unique_ptr<Problem>(factory(section_, device, code));
 }

@@ -8,14 +8,16 @@ namespace ecotope {
 class UserHeader {
  public:
   static constexpr const char* name = "header";
-  static constexpr const char* help = "Your own C++ header, which adds its parameters. Giving a source chooses it";
+  static constexpr const char* help =
+      "Your own C++ header, which adds its parameters. Giving a source chooses it";
 
   struct Options {
     InputFile source;
     std::string type;
 
     void parameters(Parameters& visit) {
-      visit("source", source, "The header. It is compiled and run, so it must be one that you trust");
+      visit("source", source,
+            "The header. It is compiled and run, so it must be one that you trust");
       visit("type", type, "Its struct in the namespace ecotope::problems; by default the last one");
     }
   };
@@ -29,7 +31,8 @@ class UserHeader {
  private:
   fs::path compile_for_cpu(Backend backend) const;
   /// The file that `build` writes, given its path, unless the cache has it.
-  fs::path cached(const std::string& variant, const std::function<void(const fs::path&)>& build) const;
+  fs::path cached(const std::string& variant,
+                  const std::function<void(const fs::path&)>& build) const;
   std::string unit(const std::string& trailer) const;
   [[noreturn]] void refuse(const std::string& log, const char* hint) const;
 

@@ -13,9 +13,11 @@ Element element_of(nb::dlpack::dtype type) {
   const int size = std::countr_zero(type.bits) - 3;
   if (type.lanes == 1 && std::has_single_bit(type.bits) && size >= 0 && size <= 3) {
     if (code == Code::Int) return Element{static_cast<int>(Element::int8) + size};
-    if (code == Code::UInt || code == Code::Bool) return Element{static_cast<int>(Element::uint8) + size};
+    if (code == Code::UInt || code == Code::Bool)
+      return Element{static_cast<int>(Element::uint8) + size};
     if (code == Code::Bfloat && size == 1) return Element::bfloat16;
-    if (code == Code::Float && size > 0) return std::array{Element::float16, Element::float32, Element::float64}[size - 1];
+    if (code == Code::Float && size > 0)
+      return std::array{Element::float16, Element::float32, Element::float64}[size - 1];
   }
   throw nb::type_error("an array must hold real numbers");
 }
@@ -37,7 +39,8 @@ struct Loader final : State {
   void operator()(const std::string& name, const DeviceArray& array) override {
     const auto found = arrays.find(name);
     if (found == arrays.end()) return;
-    require(found->second.nbytes() == array.header().size() * array.dtype.bytes, name + " has the wrong size");
+    require(found->second.nbytes() == array.header().size() * array.dtype.bytes,
+            name + " has the wrong size");
     const auto* next = static_cast<const std::byte*>(found->second.data());
     array.upload(device, [&](std::span<std::byte> bytes) {
       std::memcpy(bytes.data(), next, bytes.size());
@@ -62,9 +65,12 @@ InputArray SharedDevice::input(const Array& array) const {
   if (!on_gpu && type != nb::device::cpu::value && type != nb::device::cuda_host::value)
     throw InputError("an array must be in main memory or on a CUDA GPU");
   if (on_gpu && array.device_id() != device->gpu().ordinal)
-    throw InputError("an array is on another GPU than Ecotope; choose one with CUDA_VISIBLE_DEVICES");
-  if (array.ndim() == 0) throw InputError("an array needs a row for each solution, but this is one number");
-  return {{array.data(), element_of(array.dtype()), array.stride(0), array.ndim() > 1 ? array.stride(1) : 0},
+    throw InputError(
+        "an array is on another GPU than Ecotope; choose one with CUDA_VISIBLE_DEVICES");
+  if (array.ndim() == 0)
+    throw InputError("an array needs a row for each solution, but this is one number");
+  return {{array.data(), element_of(array.dtype()), array.stride(0),
+           array.ndim() > 1 ? array.stride(1) : 0},
           {array.shape_ptr(), array.shape_ptr() + array.ndim()},
           on_gpu};
 }
@@ -72,7 +78,8 @@ InputArray SharedDevice::input(const Array& array) const {
 NewArray::NewArray(NpyHeader header)
     : header_(std::move(header)),
       // JAX takes an array without a copy if it is aligned like this.
-      data_(std::aligned_alloc(64, round_up<size_t>(header_.size() * header_.dtype.bytes + 1, 64)), std::free) {
+      data_(std::aligned_alloc(64, round_up<size_t>(header_.size() * header_.dtype.bytes + 1, 64)),
+            std::free) {
   if (!data_) throw std::bad_alloc();
 }
 
@@ -84,27 +91,36 @@ NewArray::NewArray(NpyHeader header, const std::shared_ptr<Device>& device, bool
   header_ = std::move(header);
   const size_t bytes = header_.size() * header_.dtype.bytes + 1;
   // Never reused: cudaFree waits for whatever the array's user has still to do with it.
-  data_ = {device->allocate(bytes), [device, bytes](void* memory) { device->release(memory, bytes); }};
+  data_ = {device->allocate(bytes),
+           [device, bytes](void* memory) { device->release(memory, bytes); }};
   gpu_ = device->gpu().ordinal;
 }
 
 NewArray NewArray::of(const DeviceArray& source, Device& device) {
   NewArray array(source.header());
   auto* next = static_cast<std::byte*>(array.data_.get());
-  source.download(device, [&](int /*run*/, std::span<std::byte> bytes) { next = std::ranges::copy(bytes, next).out; });
+  source.download(device, [&](int /*run*/, std::span<std::byte> bytes) {
+    next = std::ranges::copy(bytes, next).out;
+  });
   return array;
 }
 
 nb::object NewArray::to_python() const {
   using Owner = std::shared_ptr<void>;
-  const nb::capsule owner(new Owner(data_), [](void* kept) noexcept { delete static_cast<Owner*>(kept); });
+  const nb::capsule owner(new Owner(data_),
+                          [](void* kept) noexcept { delete static_cast<Owner*>(kept); });
   const std::vector<size_t> shape(header_.shape.begin(), header_.shape.end());
   const char kind = header_.dtype.kind;
-  const nb::dlpack::dtype type{static_cast<uint8_t>(kind == 'f' ? Code::Float : kind == 'i' ? Code::Int : Code::UInt),
+  const nb::dlpack::dtype type{static_cast<uint8_t>(kind == 'f'   ? Code::Float
+                                                    : kind == 'i' ? Code::Int
+                                                                  : Code::UInt),
                                static_cast<uint8_t>(8 * header_.dtype.bytes), 1};
-  if (gpu_ < 0) return nb::ndarray<nb::numpy>(data_.get(), shape.size(), shape.data(), owner, nullptr, type).cast();
+  if (gpu_ < 0)
+    return nb::ndarray<nb::numpy>(data_.get(), shape.size(), shape.data(), owner, nullptr, type)
+        .cast();
   return nb::ndarray<nb::array_api>(data_.get(), shape.size(), shape.data(), owner, nullptr, type,
-                                    nb::device::cuda::value, gpu_).cast();
+                                    nb::device::cuda::value, gpu_)
+      .cast();
 }
 
 nb::dict to_python(const StateArrays& arrays) {
@@ -119,10 +135,12 @@ nb::dict save_state(SharedDevice& shared, const std::function<void(State&)>& lis
   return to_python(saver.arrays);
 }
 
-void load_state(SharedDevice& shared, const nb::dict& arrays, const std::function<void(State&)>& list) {
+void load_state(SharedDevice& shared, const nb::dict& arrays,
+                const std::function<void(State&)>& list) {
   Loader loader(*shared.device);
   for (const auto& [name, array] : arrays)
-    loader.arrays[nb::cast<std::string>(name)] = nb::cast<decltype(loader.arrays)::mapped_type>(array);
+    loader.arrays[nb::cast<std::string>(name)] =
+        nb::cast<decltype(loader.arrays)::mapped_type>(array);
   shared.alone([&] { list(loader); });
 }
 

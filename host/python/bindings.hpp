@@ -80,7 +80,8 @@ nb::dict to_python(const StateArrays& arrays);
 /// For pickling. `list` gives a part's state.
 nb::dict save_state(SharedDevice& shared, const std::function<void(State&)>& list);
 /// An array that `arrays` lacks stays as it is.
-void load_state(SharedDevice& shared, const nb::dict& arrays, const std::function<void(State&)>& list);
+void load_state(SharedDevice& shared, const nb::dict& arrays,
+                const std::function<void(State&)>& list);
 
 void bind_jobs(nb::module_& module);
 void bind_parts(nb::module_& module);

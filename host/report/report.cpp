@@ -120,7 +120,8 @@ void add_paths(Json& maps, const std::multimap<i64, Json::json_pointer>& shown,
     maps[place].push_back(brief(replay.paths[i++]));
 }
 
-Json maps_of(StoredArchive& archive, const Json& config, const ProblemInfo& problem, const std::optional<Evaluator>& evaluator) {
+Json maps_of(StoredArchive& archive, const Json& config, const ProblemInfo& problem,
+             const std::optional<Evaluator>& evaluator) {
   const size_t count = std::min(config.at("runs").get<size_t>(), max_maps);
   const auto dims = config.value(Json::json_pointer("/algorithm/archive/dims"), std::vector<int>());
   if (std::ranges::any_of(dims, [](int cells) { return cells < 1; }) ||

@@ -112,7 +112,7 @@ void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDi
   Json manifest{{"format", format_version},
                 {"ecotope", version()},
                 {"seconds", moment.seconds},
-{"asked", moment.asked},
+                {"asked", moment.asked},
                 {"config", fixed_settings(experiment)},
                 {"inputs", inputs}};
   for (const Metric& metric : experiment.metrics().columns())

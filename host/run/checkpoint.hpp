@@ -16,7 +16,7 @@ struct Moment {
 };
 
 void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
-Moment moment);
+                     Moment moment);
 
 /// Loads into a new experiment, whose config and inputs must be the checkpoint's.
 Moment load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs);

@@ -12,7 +12,8 @@ void save_description(const fs::path& folder, const ProblemInfo& problem) {
                          {"direction", problem.sign > 0 ? "maximize" : "minimize"},
                          {"measure_names", problem.measure_names},
                          {"measure_ranges", values::encode(problem.measure_ranges)}};
-  replace_text(folder / file_names::problem, [&](std::ostream& out) { out << format_json(description); });
+  replace_text(folder / file_names::problem,
+               [&](std::ostream& out) { out << format_json(description); });
 }
 
 ProblemInfo load_description(const fs::path& folder) {

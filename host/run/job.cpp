@@ -51,9 +51,12 @@ Config changed_config(const fs::path& folder, const std::vector<std::string>& ch
 }  // namespace
 
 Job::Job(const Config& config, DeviceOptions device, Budget budget)
-    : opened_(open_device(device)), experiment_(config, *opened_.device, budget), exchange_(experiment_) {}
+    : opened_(open_device(device)),
+      experiment_(config, *opened_.device, budget),
+      exchange_(experiment_) {}
 
-Job::Job(const fs::path& path, const std::vector<std::string>& changes, DeviceOptions device, Budget budget)
+Job::Job(const fs::path& path, const std::vector<std::string>& changes, DeviceOptions device,
+         Budget budget)
     : folder_(RunFolder::open(path)),
       own_folder_(fs::canonical(path)),
       opened_(open_device(device)),
@@ -63,7 +66,8 @@ Job::Job(const fs::path& path, const std::vector<std::string>& changes, DeviceOp
   folder_->hash_inputs(experiment_.config());
   // With neither file, the run was killed before its first checkpoint, and starts again.
   if (!fs::exists(path / file_names::checkpoint) && !fs::exists(path / file_names::archive)) return;
-  const Moment moment = load_checkpoint(path / file_names::checkpoint, experiment_, folder_->input_digests());
+  const Moment moment =
+      load_checkpoint(path / file_names::checkpoint, experiment_, folder_->input_digests());
   seconds_ = moment.seconds;
   if (moment.asked && !experiment_.finished()) exchange_.ask();
 }
@@ -94,7 +98,8 @@ void Job::advance(int generations, const RunOptions& options) {
     // An archive could not grow, or the evaluator failed. The generations so far are whole.
     if (!folder_) throw;
     save();
-    throw InputError(folder_->path(), std::string("the run is saved, but cannot go on: ") + error.what());
+    throw InputError(folder_->path(),
+                     std::string("the run is saved, but cannot go on: ") + error.what());
   } catch (...) {
     if (options.evaluate) save();
     throw;
@@ -103,7 +108,8 @@ void Job::advance(int generations, const RunOptions& options) {
 
 void Job::loop(const RunOptions& options) {
   const Stopwatch loop;
-  const double time_limit = experiment_.stop().seconds.value_or(no_limit), seconds_before = seconds_;
+  const double time_limit = experiment_.stop().seconds.value_or(no_limit),
+               seconds_before = seconds_;
   Stopwatch since_saved;
   int generations = 1;
   // A run's first generation is always made, so that there is a result to write.
@@ -113,7 +119,8 @@ void Job::loop(const RunOptions& options) {
     advance(generations, options);
     const double per_generation = chunk.seconds() / generations;
     seconds_ = seconds_before + loop.seconds();
-    more = (!options.on_progress || options.on_progress(progress_of(experiment_, seconds_))) && !finished();
+    more = (!options.on_progress || options.on_progress(progress_of(experiment_, seconds_))) &&
+           !finished();
     if (more && folder_ && since_saved.seconds() >= experiment_.checkpoint_seconds()) {
       save();
       since_saved = {};
@@ -136,7 +143,8 @@ Summary Job::save() {
 
 void Job::save_to(const fs::path& path) {
   std::error_code absent;
-  const bool own = fs::equivalent(path, own_folder_, absent) && fs::exists(path / file_names::config);
+  const bool own =
+      fs::equivalent(path, own_folder_, absent) && fs::exists(path / file_names::config);
   // A cvt must have its centroids.
   if (!exchange_.asked() && experiment_.runs()[0].generation == 0) experiment_.prepare();
   RunFolder& folder = folder_.emplace(own ? RunFolder::open(path) : RunFolder::create(path));

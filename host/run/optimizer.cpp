@@ -21,8 +21,10 @@ Matrix Optimizer::ask() {
 }
 
 void Optimizer::tell(const Eigen::Ref<const Eigen::MatrixXd>& objective, const Matrix& measures) {
-  job_->tell({{objective.data(), Element::float64, 1, objective.outerStride()}, {objective.rows(), objective.cols()}},
-             measures.size() > 0 ? InputArray::of(measures.data(), measures.rows(), measures.cols()) : InputArray{});
+  job_->tell({{objective.data(), Element::float64, 1, objective.outerStride()},
+              {objective.rows(), objective.cols()}},
+             measures.size() > 0 ? InputArray::of(measures.data(), measures.rows(), measures.cols())
+                                 : InputArray{});
 }
 
 std::vector<int> Optimizer::runs() const { return job_->exchange().run_of_each_row(); }

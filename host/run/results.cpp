@@ -115,11 +115,13 @@ std::vector<double> metrics_table(const Experiment& experiment) {
   for (int run = 0; run < std::ssize(experiment.runs()); ++run) {
     const auto add_row = [&](const double* values) {
       table.push_back(run);
-      for (const Metric& metric : metrics.columns()) table.push_back(metric.flip(*values++, experiment.problem()));
+      for (const Metric& metric : metrics.columns())
+        table.push_back(metric.flip(*values++, experiment.problem()));
     };
     const double* current = metrics.current(run).data();
     const std::vector<double>& history = metrics.history(run);
-    for (size_t at = 0; at < history.size() && history[at] < *current; at += metrics.width()) add_row(&history[at]);
+    for (size_t at = 0; at < history.size() && history[at] < *current; at += metrics.width())
+      add_row(&history[at]);
     add_row(current);
   }
   return table;
@@ -170,9 +172,12 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
 }
 
 Summary write_results(const fs::path& folder, Experiment& experiment, double seconds) {
-  NpzWriter::save(folder / file_names::archive,
-                  [&](NpzWriter& file) { list_archive({[&](const std::string& name, const NpyHeader& header) { file.begin(name, header); },
- [&](std::span<const std::byte> bytes) { file.write(bytes); }}, experiment); });
+  NpzWriter::save(folder / file_names::archive, [&](NpzWriter& file) {
+    list_archive(
+        {[&](const std::string& name, const NpyHeader& header) { file.begin(name, header); },
+         [&](std::span<const std::byte> bytes) { file.write(bytes); }},
+        experiment);
+  });
   replace_text(folder / file_names::metrics,
                [&](std::ostream& out) { write_metrics(out, experiment); });
   save_description(folder, experiment.problem());

@@ -39,7 +39,8 @@ Summary run(const Config& config, const RunOptions& options) {
   });
 }
 
-Summary resume(const fs::path& path, const std::vector<std::string>& changes, const RunOptions& options) {
+Summary resume(const fs::path& path, const std::vector<std::string>& changes,
+               const RunOptions& options) {
   return Job(path, changes, options.device).drive(options);
 }
 

@@ -32,7 +32,11 @@ enum class Purpose : u32 {
   evaluation,
   centroids,
   strategy,
-  direction, lottery, noise, outside };
+  direction,
+  lottery,
+  noise,
+  outside
+};
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>

@@ -59,7 +59,9 @@ struct NumberTable {
   const float* values = nullptr;
   int rows = 0, width = 0;
 
-  ECOTOPE_FN float operator()(int row, int column) const { return values[i64{row} * width + column]; }
+  ECOTOPE_FN float operator()(int row, int column) const {
+    return values[i64{row} * width + column];
+  }
 };
 
 /// A parameter of a problem that is text, which only the host reads.

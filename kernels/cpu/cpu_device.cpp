@@ -41,18 +41,22 @@ class DefaultFloatingPoint {
 };
 
 void share_out(ThreadPool& pool, const Task& task, ThreadPool::Pace& pace) {
-  pool.for_each(long{task.runs} * task.units, [&task](long begin, long end) {
-    for (long run = begin / task.units; run * task.units < end; ++run) {
-      const long first = run * task.units;
-      task.body(static_cast<int>(run), static_cast<int>(std::max(begin - first, 0L)),
-                static_cast<int>(std::min<long>(end - first, task.units)));
-    }
-  }, pace);
+  pool.for_each(
+      long{task.runs} * task.units,
+      [&task](long begin, long end) {
+        for (long run = begin / task.units; run * task.units < end; ++run) {
+          const long first = run * task.units;
+          task.body(static_cast<int>(run), static_cast<int>(std::max(begin - first, 0L)),
+                    static_cast<int>(std::min<long>(end - first, task.units)));
+        }
+      },
+      pace);
 }
 
 class CpuRecording final : public Recording {
  public:
-  CpuRecording(ThreadPool& pool, std::vector<Task> tasks) : pool_(pool), tasks_(std::move(tasks)), paces_(tasks_.size()) {}
+  CpuRecording(ThreadPool& pool, std::vector<Task> tasks)
+      : pool_(pool), tasks_(std::move(tasks)), paces_(tasks_.size()) {}
 
   void replay(int times) override {
     if (tasks_.empty()) return;
@@ -130,7 +134,8 @@ class CpuDevice final : public Device {
             [entry, unit, count, kernel = std::move(kernel)](int run, int begin, int end) {
               alignas(64) std::byte scratch[max_team_scratch];
               entry(kernel.data(), {run, begin * unit, std::min(end * unit, count), scratch});
-            }, launch.code.entry});
+            },
+            launch.code.entry});
   }
 
   size_t workspace_bytes(Extent extent) override { return sizeof(SortBuckets) * extent.runs; }

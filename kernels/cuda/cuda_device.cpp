@@ -56,14 +56,16 @@ class CudaDevice final : public Device {
   void synchronize() override { check(cudaStreamSynchronize(stream()), "finish its work"); }
 
   GpuIdentity gpu() const override {
-    return {ordinal_, 10 * properties_.major + properties_.minor, reinterpret_cast<uintptr_t>(stream())};
+    return {ordinal_, 10 * properties_.major + properties_.minor,
+            reinterpret_cast<uintptr_t>(stream())};
   }
 
   KernelCode load(const GpuImage& image) override {
     // The driver may read the code as late as the first launch.
     const std::string& code = images_.emplace_back(image.code);
     cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "load a compiled problem");
+    check(cudaLibraryLoadData(&library, code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+          "load a compiled problem");
     libraries_.emplace_back(library, cudaLibraryUnload);
     cudaKernel_t kernel = nullptr;
     check(cudaLibraryGetKernel(&kernel, library, image.kernel.c_str()), "find a compiled problem");
@@ -115,10 +117,12 @@ class CudaDevice final : public Device {
         static_cast<u32>(teams ? extent.count : divide_up<i64>(extent.count, threads));
     const i64 blocks = i64{extent.runs} * blocks_per_run;
     if (blocks > INT_MAX) throw std::length_error("a launch has more blocks than CUDA allows");
-    const gpu::Grid grid{static_cast<u32>(blocks), blocks_per_run, threads, extent.count, extent.scratch_bytes, stream()};
+    const gpu::Grid grid{static_cast<u32>(blocks), blocks_per_run, threads, extent.count,
+                         extent.scratch_bytes,     stream()};
     void* entry = const_cast<void*>(launch.code.entry);
-    check(launch.code.loaded ? launch_loaded(static_cast<cudaKernel_t>(entry), launch.kernel.data(), grid)
-                             : reinterpret_cast<gpu::Entry>(entry)(launch.kernel.data(), grid),
+    check(launch.code.loaded
+              ? launch_loaded(static_cast<cudaKernel_t>(entry), launch.kernel.data(), grid)
+              : reinterpret_cast<gpu::Entry>(entry)(launch.kernel.data(), grid),
           "launch a kernel");
   }
 
@@ -165,7 +169,8 @@ class CudaDevice final : public Device {
       if (status != cudaSuccess) return status;
     }
     void* arguments[] = {const_cast<void*>(kernel), &grid.blocks_per_run, &grid.count};
-    return cudaLaunchKernel(code, grid.blocks, grid.threads, arguments, grid.scratch_bytes, stream());
+    return cudaLaunchKernel(code, grid.blocks, grid.threads, arguments, grid.scratch_bytes,
+                            stream());
   }
 
   /// Small launches go in single warps, to reach as many multiprocessors as they can.

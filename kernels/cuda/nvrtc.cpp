@@ -1,6 +1,6 @@
 // NVRTC is loaded on demand, so that nothing else needs it to be installed.
-#include <dlfcn.h>
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <nvrtc.h>
 
@@ -10,11 +10,14 @@ namespace ecotope {
 namespace {
 
 void* symbol(const char* name) {
-  static void* const library = dlopen(fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000).c_str(), RTLD_NOW);
+  static void* const library =
+      dlopen(fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000).c_str(), RTLD_NOW);
   void* address = library == nullptr ? nullptr : dlsym(library, name);
   if (address == nullptr) {
-    throw std::runtime_error(fmt::format(
-        "a header needs libnvrtc.so.{} to run on the GPU; install the CUDA toolkit, or use the device cpu", CUDART_VERSION / 1000));
+    throw std::runtime_error(
+        fmt::format("a header needs libnvrtc.so.{} to run on the GPU; install the CUDA toolkit, or "
+                    "use the device cpu",
+                    CUDART_VERSION / 1000));
   }
   return address;
 }
@@ -26,15 +29,20 @@ void* symbol(const char* name) {
 GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel_type,
                             const std::string& include_folder, int architecture) {
   nvrtcProgram program = nullptr;
-  if (ECOTOPE_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "problem.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS)
+  if (ECOTOPE_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "problem.cu", 0, nullptr,
+                                        nullptr) != NVRTC_SUCCESS)
     throw std::bad_alloc();
-  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> cleanup(&program, ECOTOPE_NVRTC(nvrtcDestroyProgram));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> cleanup(
+      &program, ECOTOPE_NVRTC(nvrtcDestroyProgram));
   const std::string kernel = fmt::format("&ecotope::gpu::run_kernel<{}>", kernel_type);
   ECOTOPE_NVRTC(nvrtcAddNameExpression)(program, kernel.c_str());
-  const std::string target = fmt::format("-arch=sm_{}", architecture), include = "-I" + include_folder;
+  const std::string target = fmt::format("-arch=sm_{}", architecture),
+                    include = "-I" + include_folder;
   // Division, square roots and subnormals follow IEEE by default.
-  const char* options[] = {"-std=c++20", "--fmad=false", "-default-device", target.c_str(), include.c_str()};
-  const nvrtcResult result = ECOTOPE_NVRTC(nvrtcCompileProgram)(program, std::size(options), options);
+  const char* options[] = {"-std=c++20", "--fmad=false", "-default-device", target.c_str(),
+                           include.c_str()};
+  const nvrtcResult result =
+      ECOTOPE_NVRTC(nvrtcCompileProgram)(program, std::size(options), options);
 
   GpuImage image;
   size_t size = 0;

@@ -137,6 +137,11 @@ def test_an_outside_project_links_the_installed_library(ecotope, tmp_path):
     digest = call("consumer/consumer").strip()
     assert digest in call(prefix / "bin/ecotope", "run", "runs/arm/config.json")
 
+    source = prefix / "share/ecotope/examples/cpp"
+    call("cmake", "-G", "Ninja", "-S", source, "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}")
+    call("cmake", "--build", "example")
+    assert call("example/ask_tell") == "stopped by target\n"
+
 
 def test_kheperax_on_the_whole_reference_table(ecotope):
     reference = ecotope.root.parent / "shared/data/kheperax/standard.csv"

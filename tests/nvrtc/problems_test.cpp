@@ -13,7 +13,8 @@ class Nvrtc : public testing::TestWithParam<const char*> {};
 
 TEST_P(Nvrtc, CompilesTheProblemWithoutWarnings) {
   const ecotope::GpuImage image = ecotope::compile_with_nvrtc(
-      "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\nnamespace problems = ecotope::problems;\n",
+      "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\nnamespace problems = "
+      "ecotope::problems;\n",
       std::string("ecotope::Evaluate<") + GetParam() + ">", ".", 90);
   EXPECT_EQ(image.log, "");
   EXPECT_GT(image.code.size(), 1000U);

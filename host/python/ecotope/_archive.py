@@ -15,7 +15,9 @@ Fields = dict[str, Any]
 
 
 def unsupported(what: str) -> NotImplementedError:
-    return NotImplementedError(f"Ecotope does not support {what}; docs/pyribs.md lists the differences")
+    return NotImplementedError(
+        f"Ecotope does not support {what}; docs/pyribs.md lists the differences"
+    )
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ class ArchiveBase:
             raise unsupported(f"the argument {', '.join(others)}")
         if np.ndim(solution_dim) > 0:
             raise unsupported("a solution_dim that is a shape")
-        if any(given is not None and np.dtype(given) != np.float32 for given in (dtype, solution_dtype, measures_dtype)):
+        if any(
+            given is not None and np.dtype(given) != np.float32
+            for given in (dtype, solution_dtype, measures_dtype)
+        ):
             raise unsupported("solutions or measures of another dtype than float32")
         if objective_dtype is not None and np.dtype(objective_dtype).kind != "f":
             raise unsupported("objectives that are not floats")
@@ -82,12 +87,19 @@ class ArchiveBase:
     def clear(self) -> None:
         self._native = self._make_native()
         self._size, self._objective_sum, self._best_objective = 0, 0.0, -math.inf
+        self._listed = np.empty(0, np.int32)
+        self._unlisted_ends: list[int] = []
         self.best_elite: Fields | None = None
         """The best that was ever added. With a learning_rate it may have lost its cell since."""
 
     def __getstate__(self) -> Fields:
         arrays = self._arrays and self._arrays.__name__
-        return {**self.__dict__, "_native": self._native.state(), "_device": None, "_arrays": arrays}
+        return {
+            **self.__dict__,
+            "_native": self._native.state(),
+            "_device": None,
+            "_arrays": arrays,
+        }
 
     def __setstate__(self, state: Fields) -> None:
         self.__dict__.update(state)
@@ -121,7 +133,14 @@ class ArchiveBase:
             return ArchiveStats(0, 0.0, 0.0, 0.0, None, None)
         score = self._objective_sum - self._size * self.qd_score_offset
         mean = self._objective_sum / self._size
-        return ArchiveStats(self._size, self._size / self.cells, score, score / self.cells, self._best_objective, mean)
+        return ArchiveStats(
+            self._size,
+            self._size / self.cells,
+            score,
+            score / self.cells,
+            self._best_objective,
+            mean,
+        )
 
     def add(self, solution: Any, objective: Any, measures: Any, **fields: Any) -> dict[str, Array]:
         """Judges each row against the archive as it was before the batch."""
@@ -129,23 +148,33 @@ class ArchiveBase:
             raise ValueError("this archive needs objectives")
         extras = self._checked_extras(fields, len(solution)) if fields or self._extras else None
         device = self._device
-        status, scores, self._size, self._objective_sum, best, invalid = self._native.add(
+        status, scores, size, self._objective_sum, best, invalid = self._native.add(
             take(solution, device), take(objective, device), take(measures, device)
         )
+        if size > self._size:
+            self._size = size
+            self._unlisted_ends.append(size)
         if extras or best > self._best_objective:
             self._note_winners(self._native.won_slots(len(status)), extras or {}, best)
         if invalid:
-            warnings.warn("rows with a non-finite objective or a NaN measure were dropped", stacklevel=2)
+            warnings.warn(
+                "rows with a non-finite objective or a NaN measure were dropped", stacklevel=2
+            )
         return {"status": status, self._score_name: scores}
 
     def add_single(self, solution: Any, objective: Any, measures: Any, **fields: Any) -> Fields:
-        row = [None if value is None else to_numpy(value)[None] for value in (solution, objective, measures)]
+        row = [
+            None if value is None else to_numpy(value)[None]
+            for value in (solution, objective, measures)
+        ]
         extras = {name: [value] for name, value in fields.items()}
         return {name: values[0] for name, values in self.add(*row, **extras).items()}
 
     def _checked_extras(self, fields: Fields, rows: int) -> dict[str, Array]:
         if fields.keys() != self._extras.keys():
-            raise ValueError(f"the extra fields are {list(self._extras)}, but {list(fields)} were given")
+            raise ValueError(
+                f"the extra fields are {list(self._extras)}, but {list(fields)} were given"
+            )
         checked = {}
         for name, stored in self._extras.items():
             if stored.dtype == object and stored.ndim == 1:
@@ -153,7 +182,9 @@ class ArchiveBase:
             else:
                 checked[name] = to_numpy(fields[name]).astype(stored.dtype, copy=False)
             if checked[name].shape != (wanted := (rows, *stored.shape[1:])):
-                raise ValueError(f"{name} has the shape {checked[name].shape}, but must have {wanted}")
+                raise ValueError(
+                    f"{name} has the shape {checked[name].shape}, but must have {wanted}"
+                )
         return checked
 
     def _note_winners(self, won_slots: Array, extras: dict[str, Array], best: float) -> None:
@@ -165,7 +196,8 @@ class ArchiveBase:
                 self._extras[name] = np.concatenate([self._extras[name], room])
             self._extras[name][slots] = values[winners]
         if best > self._best_objective:
-            slot = slots[np.argmax(self._native.gather("objective", slots))]
+            rows = self._rows(slots, ["index", "objective"])
+            slot = slots[np.lexsort((rows["index"], -rows["objective"]))[0]]
             self.best_elite = {name: values[0] for name, values in self._rows([slot]).items()}
             self._best_objective = best
 
@@ -174,13 +206,24 @@ class ArchiveBase:
         if unknown := set(names or ()) - set(self.field_list):
             raise ValueError(f"there is no field {', '.join(unknown)}")
         return {
-            name: self._extras[name][slots] if name in self._extras else self._native.gather(name, slots)
+            name: self._extras[name][slots]
+            if name in self._extras
+            else self._native.gather(name, slots)
             for name in (self.field_list if names is None else names)
         }
 
+    def _listing(self) -> Array:
+        """The slots in pyribs' order: by the batch that first filled their cells, then by cell."""
+        if self._unlisted_ends:
+            slots = np.arange(len(self._listed), self._size, dtype=np.int32)
+            batches = np.searchsorted(self._unlisted_ends, slots, "right")
+            order = np.lexsort((self._native.gather("index", slots), batches))
+            self._listed, self._unlisted_ends = np.concatenate([self._listed, slots[order]]), []
+        return self._listed
+
     def data(self, fields: str | Sequence[str] | None = None, return_type: str = "dict") -> Any:
         """Copies of the elites' fields, as a "dict", a "tuple" or a "pandas" table."""
-        rows = self._rows(np.arange(self._size), [fields] if isinstance(fields, str) else fields)
+        rows = self._rows(self._listing(), [fields] if isinstance(fields, str) else fields)
         if return_type == "pandas":
             return importlib.import_module("._frame", __package__).ArchiveDataFrame.of(rows)
         if return_type not in ("dict", "tuple"):
@@ -219,4 +262,4 @@ class ArchiveBase:
     def sample_elites(self, n: int, replace: bool = True) -> dict[str, Array]:
         if self.empty:
             raise IndexError("the archive is empty")
-        return self._rows(self._rng.choice(self._size, n, replace))
+        return self._rows(self._listing()[self._rng.choice(self._size, n, replace)])

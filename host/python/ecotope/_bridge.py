@@ -46,7 +46,9 @@ def shared_device(name: str) -> Any:
 
 
 def on_gpu(array: Any) -> bool:
-    return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICE_TYPES
+    return (
+        hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICE_TYPES
+    )
 
 
 def take(array: Any, device: Any) -> Any:
@@ -77,4 +79,8 @@ def give(array: Any, arrays: Any) -> Any:
 def to_numpy(array: Any) -> Array:
     if hasattr(array, "detach"):
         array = array.detach().cpu()
-    return np.asarray(array.get() if hasattr(array, "__cuda_array_interface__") and hasattr(array, "get") else array)
+    return np.asarray(
+        array.get()
+        if hasattr(array, "__cuda_array_interface__") and hasattr(array, "get")
+        else array
+    )

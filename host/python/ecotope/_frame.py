@@ -22,7 +22,11 @@ class ArchiveDataFrame(pd.DataFrame):  # type: ignore[misc]
         for name, values in fields.items():
             if values.ndim > 2:
                 raise ValueError(f"the field {name} has too many dimensions for a table")
-            columns |= {name: values} if values.ndim == 1 else {f"{name}_{i}": column for i, column in enumerate(values.T)}
+            columns |= (
+                {name: values}
+                if values.ndim == 1
+                else {f"{name}_{i}": column for i, column in enumerate(values.T)}
+            )
         return cls(columns)
 
     def _fields(self) -> dict[str, Any]:

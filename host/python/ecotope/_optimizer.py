@@ -12,11 +12,15 @@ class Optimizer:
     as its arrays, and on a GPU they stay there.
     """
 
-    def __init__(self, config: Config, *, device: str = "auto", threads: int = 0, arrays: Any = None) -> None:
+    def __init__(
+        self, config: Config, *, device: str = "auto", threads: int = 0, arrays: Any = None
+    ) -> None:
         self._adopt(native.Job(native_config(config), device, threads, True), arrays)
 
     @classmethod
-    def load(cls, folder: PathLike, *, device: str = "auto", threads: int = 0, arrays: Any = None) -> "Optimizer":
+    def load(
+        cls, folder: PathLike, *, device: str = "auto", threads: int = 0, arrays: Any = None
+    ) -> "Optimizer":
         """From `save` or any run folder. A config's C++ header is compiled and run."""
         optimizer = cls.__new__(cls)
         optimizer._adopt(native.Job(folder, [], device, threads, True), arrays)

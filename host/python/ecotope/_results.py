@@ -60,7 +60,13 @@ class Result:
 
 def result_of(job: Any, folder: PathLike | None = None) -> Result:
     """Of a job that will not change again."""
-    return Result(job.config(), job.summary(), job.metrics, job.archive, None if folder is None else Path(folder))
+    return Result(
+        job.config(),
+        job.summary(),
+        job.metrics,
+        job.archive,
+        None if folder is None else Path(folder),
+    )
 
 
 def load(folder: PathLike) -> Result:

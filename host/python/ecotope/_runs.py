@@ -34,7 +34,9 @@ def _drive(job: Any, out: PathLike | None, evaluate: Evaluate | None, arrays: An
 
     def step() -> None:
         solutions = give(job.solutions(arrays is not None), arrays)
-        objective, measures = _split(evaluate(solutions, **{name: getattr(job, name)() for name in extras}))
+        objective, measures = _split(
+            evaluate(solutions, **{name: getattr(job, name)() for name in extras})
+        )
         job.tell(take(objective, device), take(measures, device))
 
     job.drive(out, step)
@@ -96,13 +98,19 @@ def reevaluate(
         objective, measures = np.zeros((len(runs), 1)), np.zeros(result.archive["measures"].shape)
         for sample in range(samples):
             # These evaluation numbers lie past those of any run.
-            seeds = native.evaluation_seeds(result.config["seed"], 2**55 + sample * len(runs), len(runs))
+            seeds = native.evaluation_seeds(
+                result.config["seed"], 2**55 + sample * len(runs), len(runs)
+            )
             extras = {name: runs if name == "runs" else seeds for name in _extras(evaluate)}
             scores = _split(evaluate(give(solutions.copy(), arrays), **extras))
             for total, values in zip((objective, measures), map(to_numpy, scores), strict=True):
                 if values.shape not in (total.shape, (total.size,)):
-                    raise ValueError(f"evaluate returned the shape {values.shape}, not {total.shape}")
+                    raise ValueError(
+                        f"evaluate returned the shape {values.shape}, not {total.shape}"
+                    )
                 total += values.reshape(total.shape)
-        text = native.corrected_metrics(folder, objective / samples, (measures / samples).astype(np.float32))
+        text = native.corrected_metrics(
+            folder, objective / samples, (measures / samples).astype(np.float32)
+        )
     corrected: list[dict[str, Any]] = json.loads(text)["runs"]
     return corrected

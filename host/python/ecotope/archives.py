@@ -33,11 +33,21 @@ class _CellArchive(ArchiveBase):
         self._rules = {"learning_rate": learning_rate, "threshold_min": threshold_min}
 
     def _cells_of(self, **archive: Any) -> Any:
-        return native.Cells(self._device, native_config(self._problem), native_config(self._rules | archive))
+        return native.Cells(
+            self._device, native_config(self._problem), native_config(self._rules | archive)
+        )
 
 
 class GridArchive(_CellArchive):
-    def __init__(self, *, solution_dim: int, dims: Sequence[int], ranges: Any, epsilon: float = 1e-6, **options: Any) -> None:
+    def __init__(
+        self,
+        *,
+        solution_dim: int,
+        dims: Sequence[int],
+        ranges: Any,
+        epsilon: float = 1e-6,
+        **options: Any,
+    ) -> None:
         if epsilon != 1e-6:
             raise unsupported("another epsilon")
         super().__init__(solution_dim, ranges, **options)
@@ -56,7 +66,9 @@ class GridArchive(_CellArchive):
         return list(map(np.linspace, self.lower_bounds, self.upper_bounds, self.dims + 1))
 
     def grid_to_int_index(self, grid_indices: Any) -> Array:
-        return np.asarray(np.ravel_multi_index(tuple(np.transpose(grid_indices)), self.dims.tolist()), np.int32)
+        return np.asarray(
+            np.ravel_multi_index(tuple(np.transpose(grid_indices)), self.dims.tolist()), np.int32
+        )
 
     def int_to_grid_index(self, int_indices: Any) -> Array:
         return np.column_stack(np.unravel_index(int_indices, self.dims.tolist())).astype(np.int32)
@@ -69,7 +81,14 @@ class CVTArchive(_CellArchive):
     """`centroids` is their number, an array of them, or an .npy file."""
 
     def __init__(
-        self, *, solution_dim: int, ranges: Any, centroids: Any = None, samples: int | None = None, seed: int | None = None, **options: Any
+        self,
+        *,
+        solution_dim: int,
+        ranges: Any,
+        centroids: Any = None,
+        samples: int | None = None,
+        seed: int | None = None,
+        **options: Any,
     ) -> None:
         super().__init__(solution_dim, ranges, seed=seed, **options)
         if centroids is None:

@@ -14,13 +14,21 @@ class EmitterBase:
     """For emitters written in Python, which override `ask` and perhaps `tell`."""
 
     def __init__(
-        self, archive: Any, *, solution_dim: int, bounds: Any = None, lower_bounds: Any = None, upper_bounds: Any = None
+        self,
+        archive: Any,
+        *,
+        solution_dim: int,
+        bounds: Any = None,
+        lower_bounds: Any = None,
+        upper_bounds: Any = None,
     ) -> None:
         self._archive, self._solution_dim = archive, solution_dim
         if bounds is not None:
             if lower_bounds is not None or upper_bounds is not None:
                 raise ValueError("give bounds, or else lower_bounds and upper_bounds")
-            lower_bounds, upper_bounds = zip(*((None, None) if pair is None else pair for pair in bounds), strict=True)
+            lower_bounds, upper_bounds = zip(
+                *((None, None) if pair is None else pair for pair in bounds), strict=True
+            )
         self._lower_bounds = self._side(lower_bounds, -np.inf)
         self._upper_bounds = self._side(upper_bounds, np.inf)
 
@@ -50,7 +58,9 @@ class EmitterBase:
     def ask(self) -> Any:
         return np.empty((0, self._solution_dim), np.float32)
 
-    def tell(self, solution: Any, objective: Any, measures: Any, add_info: Fields, **fields: Any) -> None:
+    def tell(
+        self, solution: Any, objective: Any, measures: Any, add_info: Fields, **fields: Any
+    ) -> None:
         """Hears how its last batch did."""
 
 
@@ -62,7 +72,10 @@ class _NativeEmitter(EmitterBase):
         self._x0 = None if x0 is None else np.array(x0, np.float32)
         if self._x0 is not None and self._x0.shape != (self.solution_dim,):
             raise ValueError(f"x0 must have the shape ({self.solution_dim},)")
-        self._problem = {**archive._problem, "bounds": np.column_stack([self.lower_bounds, self.upper_bounds])}
+        self._problem = {
+            **archive._problem,
+            "bounds": np.column_stack([self.lower_bounds, self.upper_bounds]),
+        }
         self._settings = {**settings, "x0": self._x0}
         self._seed = int(np.random.default_rng(seed).integers(2**63))
         self._device_name = archive._device_name
@@ -95,12 +108,21 @@ class _NativeEmitter(EmitterBase):
 
 class _BreedingEmitter(_NativeEmitter):
     def __init__(
-        self, archive: Any, settings: Fields, x0: Any = None, initial_solutions: Any = None, batch_size: int = 64, seed: Any = None, **bounds: Any
+        self,
+        archive: Any,
+        settings: Fields,
+        x0: Any = None,
+        initial_solutions: Any = None,
+        batch_size: int = 64,
+        seed: Any = None,
+        **bounds: Any,
     ) -> None:
         if (x0 is None) == (initial_solutions is None):
             raise ValueError("give either x0 or initial_solutions")
         super().__init__(archive, {**settings, "batch_size": batch_size}, x0, seed, **bounds)
-        self._initial = None if initial_solutions is None else np.array(initial_solutions, np.float32)
+        self._initial = (
+            None if initial_solutions is None else np.array(initial_solutions, np.float32)
+        )
         if self._initial is not None and self._initial.shape[1:] != (self.solution_dim,):
             raise ValueError(f"initial_solutions must have the shape (rows, {self.solution_dim})")
 
@@ -125,8 +147,14 @@ class GaussianEmitter(_BreedingEmitter):
 
 
 class IsoLineEmitter(_BreedingEmitter):
-    def __init__(self, archive: Any, *, iso_sigma: float = 0.01, line_sigma: float = 0.2, **options: Any) -> None:
-        super().__init__(archive, {"name": "iso_line", "iso_sigma": iso_sigma, "line_sigma": line_sigma}, **options)
+    def __init__(
+        self, archive: Any, *, iso_sigma: float = 0.01, line_sigma: float = 0.2, **options: Any
+    ) -> None:
+        super().__init__(
+            archive,
+            {"name": "iso_line", "iso_sigma": iso_sigma, "line_sigma": line_sigma},
+            **options,
+        )
 
     @property
     def iso_sigma(self) -> float:
@@ -156,13 +184,26 @@ class EvolutionStrategyEmitter(_NativeEmitter):
         **bounds: Any,
     ) -> None:
         self._score_name = getattr(archive, "_score_name", "")
-        rankers = ["obj", "2obj", *(["nov"] if self._score_name == "novelty" else ["imp", "2imp", "rd", "2rd"])]
+        rankers = [
+            "obj",
+            "2obj",
+            *(["nov"] if self._score_name == "novelty" else ["imp", "2imp", "rd", "2rd"]),
+        ]
         if ranker not in rankers:
             raise unsupported(f"the ranker {ranker} on this archive, only {', '.join(rankers)}")
         if es not in ("cma_es", "sep_cma_es") or es_kwargs:
             raise unsupported("es_kwargs, or another es than cma_es and sep_cma_es")
-        rules = {"selection_rule": selection_rule, "restart_rule": restart_rule, "batch_size": batch_size}
-        settings = {"name": "evolution_strategy", "sigma0": sigma0, "es": es, "ranker": ranker.replace("nov", "imp")}
+        rules = {
+            "selection_rule": selection_rule,
+            "restart_rule": restart_rule,
+            "batch_size": batch_size,
+        }
+        settings = {
+            "name": "evolution_strategy",
+            "sigma0": sigma0,
+            "es": es,
+            "ranker": ranker.replace("nov", "imp"),
+        }
         super().__init__(archive, settings | rules, x0, seed, **bounds)
         self.itrs = 0
         self._asked = False
@@ -176,12 +217,19 @@ class EvolutionStrategyEmitter(_NativeEmitter):
         self._asked = True
         return super().ask()
 
-    def tell(self, solution: Any, objective: Any, measures: Any, add_info: Fields, **fields: Any) -> None:
+    def tell(
+        self, solution: Any, objective: Any, measures: Any, add_info: Fields, **fields: Any
+    ) -> None:
         if not self._asked:
             raise RuntimeError("there is no batch; call ask() first")
         device = self._archive._device
         status, scores = add_info["status"], add_info[self._score_name]
-        self._native.tell(take(objective, device), take(measures, device), take(status, device), take(scores, device))
+        self._native.tell(
+            take(objective, device),
+            take(measures, device),
+            take(status, device),
+            take(scores, device),
+        )
         self._asked = False
         self.itrs += 1
 

@@ -15,7 +15,14 @@ __all__ = ["Scheduler"]
 class Scheduler:
     """Gathers the emitters' solutions, and gives their results to the archives and back to them."""
 
-    def __init__(self, archive: Any, emitters: Sequence[Any], result_archive: Any = None, *, add_mode: str = "batch") -> None:
+    def __init__(
+        self,
+        archive: Any,
+        emitters: Sequence[Any],
+        result_archive: Any = None,
+        *,
+        add_mode: str = "batch",
+    ) -> None:
         if add_mode not in ("batch", "single"):
             raise ValueError("add_mode must be batch or single")
         if not emitters or len(set(map(id, emitters))) < len(emitters):
@@ -43,7 +50,9 @@ class Scheduler:
         data = {"solution": self._solutions, "objective": objective, "measures": measures, **fields}
         for name, values in data.items():
             if values is not None and len(values) != len(self._solutions):
-                raise ValueError(f"{name} has {len(values)} rows, but there are {len(self._solutions)} solutions")
+                raise ValueError(
+                    f"{name} has {len(values)} rows, but there are {len(self._solutions)} solutions"
+                )
         add_info = self._add(self.archive, data)
         if self.result_archive is not self.archive:
             self._add(self.result_archive, data)
