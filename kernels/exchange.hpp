@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/core/batch.hpp"
-#include "kernels/core/tiling.hpp"
 
 namespace ecotope {
 
@@ -73,24 +72,29 @@ struct OutsideRows {
 
 /// A row of `out` holds the genes, and then any opponent's.
 struct ExportGenes {
-  static constexpr Shape shape = Shape::team;
+  static constexpr Shape shape = Shape::lanes;
   Batch batch;
   OutsideRows outside;
   float* out;
   int width;
-  Tiling tiling;
 
-  template <class Team>
-  ECOTOPE_FN void operator()(const Team& team, int run, int tile) const {
-    const auto copy = [&](float* to, int first_column, int columns) {
-      tiling.for_each(team, tile, batch.runs[run].rows(), columns, [&](int row, int column) {
-        to[i64{row} * width + column] = batch.genes(run, row)[first_column + column];
-      });
-    };
-    for (int sample = 0; sample < batch.runs[run].samples; ++sample) {
-      float* to = out + outside(batch, run, sample, 0) * width;
-      copy(to, 0, batch.dim);
-      if (width > batch.dim) copy(to + batch.dim, first_hidden_gene(batch.dim), width - batch.dim);
+  template <class Real>
+  ECOTOPE_FN void operator()(Lanes<Real> lanes, int run, int row) const {
+    const int rows = min(lanes.width, batch.runs[run].rows() - row);
+    const int whole = rows == lanes.width ? batch.dim / 4 * 4 : 0;
+    const Columns<float> genes = batch.genes(run, row);
+    for (int sample = 0; sample < batch.runs[run].samples && rows > 0; ++sample) {
+      float* to = out + outside(batch, run, sample, row) * width;
+      for (int first = 0; first < whole; first += 4) {
+        lanes.store_quad(to + first, width,
+                         {lanes.load(genes.at(first)), lanes.load(genes.at(first + 1)),
+                          lanes.load(genes.at(first + 2)), lanes.load(genes.at(first + 3))});
+      }
+      for (int column = whole; column < width; ++column) {
+        const float* from = genes.at(
+            column < batch.dim ? column : first_hidden_gene(batch.dim) + column - batch.dim);
+        for (int lane = 0; lane < rows; ++lane) to[i64{lane} * width + column] = from[lane];
+      }
     }
   }
 };

@@ -98,7 +98,8 @@ void compile(const Config& config) {
   const UserHeader header(Section(config).read(RootSettings{}).problem);
   const Evaluator checks_the_parameters(config, *device);
   if (built_with_cuda()) header.compile_for_gpu(90);
-  std::cout << "cpu: compiled\n" << (built_with_cuda() ? "cuda: compiled for sm_90\n" : "cuda: not in this build\n");
+  std::cout << "cpu: compiled\n"
+            << (built_with_cuda() ? "cuda: compiled for sm_90\n" : "cuda: not in this build\n");
 }
 
 void add_device_options(CLI::App* command, Arguments& arguments) {

@@ -32,10 +32,8 @@ void OutsideEmitter::ask(const PopulationBuffer& parents, OutputArray floats) {
   ++run_.generation;
   emit(parents.view());
   gates_[0].write(floats, sizeof(float) * batch_size() * dim(), [&](void* out) {
-    const Tiling tiling = row_tiling(memory_.device());
-    launch(memory_.device(),
-           ExportGenes{batch_.view(), {}, static_cast<float*>(out), dim(), tiling},
-           {1, tiling.tiles(batch_size())});
+    launch(memory_.device(), ExportGenes{batch_.view(), {}, static_cast<float*>(out), dim()},
+           batch_.extent);
   });
 }
 

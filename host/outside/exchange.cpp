@@ -36,10 +36,8 @@ void Exchange::write_solutions(OutputArray floats) {
   require_asked();
   const BatchBuffer& batch = experiment_.batch();
   solutions_.write(floats, sizeof(float) * rows() * columns(), [&](void* out) {
-    const Tiling tiling = row_tiling(device());
-    launch(device(),
-           ExportGenes{batch.view(), outside(), static_cast<float*>(out), columns(), tiling},
-           {batch.extent.runs, tiling.tiles(batch.extent.count)});
+    launch(device(), ExportGenes{batch.view(), outside(), static_cast<float*>(out), columns()},
+           batch.extent);
   });
 }
 

@@ -72,7 +72,8 @@ void UserHeader::refuse(const std::string& log, const char* hint) const {
   std::string place;
   for (const std::string_view line : split_lines(log)) {
     const std::string_view rest = line.substr(line.starts_with(file) ? file.size() : 0);
-    const bool in_header = rest.size() < line.size() && rest.size() > 1 && std::isdigit(rest[1]) != 0;
+    const bool in_header =
+        rest.size() < line.size() && rest.size() > 1 && std::isdigit(rest[1]) != 0;
     if (rest.find(" error") == std::string::npos) {
       if (in_header && place.empty()) place = line.substr(0, line.find(' ', file.size()));
       continue;

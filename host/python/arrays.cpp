@@ -1,4 +1,5 @@
 #include <cstring>
+#include <deque>
 #include <map>
 
 #include "host/python/bindings.hpp"
@@ -20,6 +21,37 @@ Element element_of(nb::dlpack::dtype type) {
       return std::array{Element::float16, Element::float32, Element::float64}[size - 1];
   }
   throw nb::type_error("an array must hold real numbers");
+}
+
+/// Keeps the last large blocks that Python let go of: the next batch fits one, and fresh pages cost
+/// more than filling them.
+std::shared_ptr<void> allocate(size_t bytes) {
+  struct Spares {
+    std::mutex mutex;
+    std::deque<std::pair<size_t, void*>> blocks;
+  };
+  static auto& spares = *new Spares;  // arrays may outlive any destructor
+  const bool kept = bytes >= 1 << 17 && bytes <= 1 << 27;
+  void* block = nullptr;
+  if (kept) {
+    const std::lock_guard lock(spares.mutex);
+    const auto found = std::ranges::find(spares.blocks, bytes, &std::pair<size_t, void*>::first);
+    if (found != spares.blocks.end()) {
+      block = found->second;
+      spares.blocks.erase(found);
+    }
+  }
+  // JAX takes an array without a copy if it is aligned like this.
+  if (block == nullptr) block = std::aligned_alloc(64, round_up<size_t>(bytes + 1, 64));
+  if (block == nullptr) throw std::bad_alloc();
+  if (!kept) return {block, std::free};
+  return {block, [bytes](void* freed) {
+            const std::lock_guard lock(spares.mutex);
+            spares.blocks.emplace_back(bytes, freed);
+            if (spares.blocks.size() <= 4) return;
+            std::free(spares.blocks.front().second);
+            spares.blocks.pop_front();
+          }};
 }
 
 struct Saver final : State {
@@ -76,12 +108,7 @@ InputArray SharedDevice::input(const Array& array) const {
 }
 
 NewArray::NewArray(NpyHeader header)
-    : header_(std::move(header)),
-      // JAX takes an array without a copy if it is aligned like this.
-      data_(std::aligned_alloc(64, round_up<size_t>(header_.size() * header_.dtype.bytes + 1, 64)),
-            std::free) {
-  if (!data_) throw std::bad_alloc();
-}
+    : header_(std::move(header)), data_(allocate(header_.size() * header_.dtype.bytes)) {}
 
 NewArray::NewArray(NpyHeader header, const std::shared_ptr<Device>& device, bool stays) {
   if (!stays || device->backend() != Backend::gpu) {

@@ -92,6 +92,11 @@ struct Lanes<float> {
   /// first, first + 1, ... across the lanes.
   ECOTOPE_FN static u32 count_from(int first) { return static_cast<u32>(first); }
 
+  ECOTOPE_FN static void store_quad(float* row, i64 /*stride*/, const float (&in)[4]) {
+    ECOTOPE_UNROLL
+    for (int i = 0; i < 4; ++i) row[i] = in[i];
+  }
+
   /// One row of a row-major table for each lane. Rows are padded to whole quads.
   class Rows {
    public:

@@ -28,16 +28,26 @@ struct Task {
 /// Another library in the process may have switched subnormals off.
 class DefaultFloatingPoint {
  public:
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+#ifdef __x86_64__
+  // Far quicker than fesetenv, which also sets up the x87 unit.
+  DefaultFloatingPoint() { __builtin_ia32_ldmxcsr(0x1f80); }
+  ~DefaultFloatingPoint() { __builtin_ia32_ldmxcsr(saved_); }
+
+ private:
+  unsigned saved_ = __builtin_ia32_stmxcsr();
+#else
   DefaultFloatingPoint() {
     std::fegetenv(&saved_);
     std::fesetenv(FE_DFL_ENV);
   }
-  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
   ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
 
  private:
   std::fenv_t saved_{};
+#endif
 };
 
 void share_out(ThreadPool& pool, const Task& task, ThreadPool::Pace& pace) {
@@ -202,7 +212,10 @@ class CpuDevice final : public Device {
     if (recorded_ != nullptr) return recorded_->push_back(std::move(task));
     const DefaultFloatingPoint mode;
     ThreadPool::Pace unknown;
-    share_out(pool_, task, task.kind == nullptr ? unknown : paces_[task.kind]);
+    ThreadPool::Pace& pace = task.kind == nullptr ? unknown : paces_[task.kind];
+    // Outside a chunk, the helpers may be asleep.
+    pace.shortest_shared = 25e-6;
+    share_out(pool_, task, pace);
   }
 
   ThreadPool pool_;

@@ -131,6 +131,29 @@ struct Lanes<LaneReal> {
     return offsets + static_cast<u32>(first);
   }
 
+  /// Four values of each lane, to the lanes' rows of a row-major table.
+  ECOTOPE_FN static void store_quad(float* first_row, i64 stride, const LaneReal (&in)[4]) {
+    LaneReal quads[4];
+    transpose(in, quads);
+    ECOTOPE_UNROLL
+    for (int lane = 0; lane < width; ++lane) {
+      const auto* values = reinterpret_cast<const char*>(&quads[lane % 4].raw);
+      __builtin_memcpy(first_row + lane * stride, values + sizeof(Quad) * (lane / 4), sizeof(Quad));
+    }
+  }
+
+  /// 4 x 4, within each quad.
+  ECOTOPE_FN static void transpose(const LaneReal (&quads)[4], LaneReal (&out)[4]) {
+    const native::Floats front01 = native::shuffle<0x44>(quads[0].raw, quads[1].raw);
+    const native::Floats front23 = native::shuffle<0x44>(quads[2].raw, quads[3].raw);
+    const native::Floats back01 = native::shuffle<0xEE>(quads[0].raw, quads[1].raw);
+    const native::Floats back23 = native::shuffle<0xEE>(quads[2].raw, quads[3].raw);
+    out[0] = native::shuffle<0x88>(front01, front23);
+    out[1] = native::shuffle<0xDD>(front01, front23);
+    out[2] = native::shuffle<0x88>(back01, back23);
+    out[3] = native::shuffle<0xDD>(back01, back23);
+  }
+
   class Rows {
    public:
     ECOTOPE_FN Rows(const float* table, Bits row, int stride) {
@@ -141,22 +164,15 @@ struct Lanes<LaneReal> {
       }
     }
 
-    /// Plain loads and a 4 x 4 transpose within each quad are several times cheaper than gathers.
+    /// Plain loads and a transpose are several times cheaper than gathers.
     ECOTOPE_FN void load_quad(int column, LaneReal (&out)[4]) const {
       // Rows are too short and too many for the hardware's prefetcher.
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) prefetch(rows_[(column + i) % width] + column + 32);
-      native::Floats quads[4];
+      LaneReal quads[4];
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) quads[i] = native::load_quads(rows_ + i, column);
-      const native::Floats front01 = native::shuffle<0x44>(quads[0], quads[1]);
-      const native::Floats front23 = native::shuffle<0x44>(quads[2], quads[3]);
-      const native::Floats back01 = native::shuffle<0xEE>(quads[0], quads[1]);
-      const native::Floats back23 = native::shuffle<0xEE>(quads[2], quads[3]);
-      out[0] = native::shuffle<0x88>(front01, front23);
-      out[1] = native::shuffle<0xDD>(front01, front23);
-      out[2] = native::shuffle<0x88>(back01, back23);
-      out[3] = native::shuffle<0xDD>(back01, back23);
+      transpose(quads, out);
     }
 
    private:

@@ -9,8 +9,6 @@
 namespace ecotope {
 namespace {
 
-constexpr double shortest_shared_seconds = 5e-6;
-
 /// Spins for some tens of microseconds, which covers the gaps between a generation's loops.
 template <class Condition>
 bool spin_until(Condition condition) {
@@ -52,7 +50,7 @@ void ThreadPool::for_each(long count, const Body& body, Pace& pace) {
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     if (taken > 0) pace.seconds = time.count() / taken;
   };
-  if (pace.seconds * static_cast<double>(count) < shortest_shared_seconds) {
+  if (pace.seconds * static_cast<double>(count) < pace.shortest_shared) {
     return timed([&] {
       body(0, count);
       return count;

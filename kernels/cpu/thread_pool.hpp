@@ -14,9 +14,10 @@ class ThreadPool {
   /// `body(begin, end)`; it must not throw.
   using Body = std::function<void(long, long)>;
 
-  /// The seconds that one step of a loop took last time.
+  /// In seconds.
   struct Pace {
-    double seconds = 1;
+    double seconds = 1;  ///< of one step, last time
+    double shortest_shared = 5e-6;
   };
 
   /// The caller of `for_each` is one of the threads.

@@ -191,7 +191,9 @@ def test_pyribs_draws_our_archives(kind, draw):
 
 
 def test_k_means_is_seeded():
-    first, again, other = (archives.CVTArchive(**SQUARE, centroids=50, seed=seed).centroids for seed in (1, 1, 2))
+    first, again, other = (
+        archives.CVTArchive(**SQUARE, centroids=50, seed=seed).centroids for seed in (1, 1, 2)
+    )
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
     assert ((first > [-1, 0]) & (first < [1, 4])).all()
