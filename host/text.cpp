@@ -57,6 +57,13 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string plain_name(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::erase_if(letters,
+                [](char c) { return std::string_view(" \t_-.'").find(c) != std::string::npos; });
+  return letters;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr size_t longest = 60;
   std::string shown(text.substr(0, longest));

@@ -14,6 +14,8 @@ std::optional<double> parse_number(std::string_view text);
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string> split_words(const std::string& text);
 std::string lower_case(std::string_view text);
+/// In lower case, without spaces or punctuation.
+std::string plain_name(std::string_view name);
 /// A user's text, cut short and kept to one line.
 std::string excerpt(std::string_view text);
 /// `did you mean "x"?` for a near miss, else the list of what is allowed.

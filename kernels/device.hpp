@@ -32,9 +32,10 @@ struct KernelCode {
   bool loaded = false;  ///< it came from Device::load
 };
 
-/// A kernel that was compiled at run time. If that failed, there is only the log.
+/// Kernels that were compiled at run time. If that failed, there is only the log.
 struct GpuImage {
-  std::string code, kernel, log;
+  std::string code, log;
+  std::vector<std::string> kernels;
 };
 
 struct GpuIdentity {
@@ -105,7 +106,7 @@ class Device {
 
   /// These two are for a GPU alone.
   virtual GpuIdentity gpu() const { return {}; }
-  virtual KernelCode load(const GpuImage& /*image*/) { return {}; }
+  virtual std::vector<KernelCode> load(const GpuImage& /*image*/) { return {}; }
 
   virtual size_t free_bytes() const = 0;
   /// Zeroed, and aligned to 64 bytes.
@@ -138,8 +139,8 @@ std::unique_ptr<Device> make_cpu_device(int threads = 0, Backend backend = cpu_b
 /// Why no GPU can be used, or nothing if one can.
 std::string cuda_obstacle();
 std::unique_ptr<Device> make_cuda_device();
-/// `source` defines `kernel_type`, and includes kernels/cuda/entry.cuh. This needs no GPU.
-GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel_type,
+/// `source` defines the `kernel_types`, and includes kernels/cuda/entry.cuh. This needs no GPU.
+GpuImage compile_with_nvrtc(const std::string& source, const std::vector<std::string>& kernel_types,
                             const std::string& include_folder, int architecture);
 bool built_with_cuda();
 

@@ -1,7 +1,7 @@
 // The problem contract; docs/header.md shows how to write one.
 #pragma once
 
-#include "kernels/core/batch.hpp"
+#include "kernels/landscapes.hpp"
 
 namespace ecotope {
 
@@ -14,6 +14,7 @@ struct EvaluationData {
   /// -1 turns a minimised objective into the core's maximised one.
   double sign;
   int sample;
+  Landscapes landscapes;
 };
 
 /// One evaluation in each lane.
@@ -43,6 +44,17 @@ class Trial {
   /// This evaluation's own stream, from its start.
   ECOTOPE_FN Random<Real> random() const {
     return state().template random<Real>(row_, Purpose::evaluation, data_.sample);
+  }
+
+  /// In a problem that changes: `value(parts)` for each lane's own epoch.
+  template <class Value>
+  ECOTOPE_FN Real on_landscape(Value value) const {
+    const int lanes = min(Lanes<Real>::width, state().live - row_);
+    Real result = 0.0f;
+    for (i64 lane = 0, epoch = number() / state().period; lane < lanes; lane = ++epoch * state().period - number()) {
+      result = select(Lanes<Real>::count_from(0) < static_cast<u32>(lane), result, value(data_.landscapes.of(run_, epoch) + 1));
+    }
+    return result;
   }
 
   /// Scratch holds nothing from earlier evaluations that can be relied on.

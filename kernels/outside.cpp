@@ -4,6 +4,7 @@
 namespace ecotope {
 
 ECOTOPE_INSTANTIATE(ExportGenes)
+ECOTOPE_INSTANTIATE(ExportDoubles)
 ECOTOPE_INSTANTIATE(ImportScores)
 ECOTOPE_INSTANTIATE(ImportWinners)
 ECOTOPE_INSTANTIATE(GatherRows)

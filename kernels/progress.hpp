@@ -11,6 +11,7 @@ struct StopRules {
   i64 stagnation = 0;
   double target = 0;
   int target_column = -1;
+  double target_sign = 1;  ///< -1 if less is better
   double solved_objective = 0;
   int solved_column = -1;  ///< the best objective's, if the problem can be solved
   bool when_solved = false;
@@ -20,7 +21,7 @@ struct StopRules {
   ECOTOPE_FN Stop verdict(const Run& run, const double* metrics) const {
     if (run.generation == 0) return Stop::none;
     if (when_solved && run.solved_at > 0) return Stop::solved;
-    if (target_column >= 0 && metrics[target_column] >= target) return Stop::target;
+    if (target_column >= 0 && target_sign * metrics[target_column] >= target_sign * target) return Stop::target;
     if (convergence_column >= 0 && metrics[convergence_column] <= convergence)
       return Stop::convergence;
     if (evaluations > 0 && run.evaluations >= evaluations) return Stop::evaluations;

@@ -4,6 +4,7 @@
 
 #include "kernels/core/atomic.hpp"
 #include "kernels/core/batch.hpp"
+#include "kernels/core/greatest.hpp"
 #include "kernels/core/tiling.hpp"
 
 namespace ecotope {
@@ -158,25 +159,12 @@ struct KeepChampion {
   Pool pool;
   Population champion;
 
-  struct Bids {
-    u64 best_key;
-    u32 first;
-  };
-
   template <class Team>
   ECOTOPE_FN void operator()(const Team& team, int run, int /*unused*/) const {
     const Population& members = pool.members;
-    const u64 held = champion.count[run] > 0 ? ordered_key(champion.objective[run][0]) : 0;
-    const auto key_of = [&](int child) { return ordered_key(members.objective_of(run, child)); };
-    Bids& bids = *team.template scratch<Bids>();
-    team.once([&] { bids = {held, 0}; });
-    team.for_each(pool.children[run],
-                  [&](int child) { atomic_max(&bids.best_key, key_of(child)); });
-    if (bids.best_key == held) return;
-    team.for_each(pool.children[run], [&](int child) {
-      if (key_of(child) == bids.best_key) atomic_max(&bids.first, ~static_cast<u32>(child));
-    });
-    const auto best = static_cast<int>(~bids.first);
+    const auto objective_of = [&](int child) { return members.objective_of(run, child); };
+    const int best = first_greatest(team, 0, pool.children[run], objective_of);
+    if (best < 0 || (champion.count[run] > 0 && objective_of(best) <= champion.objective_of(run, 0))) return;
     team.for_each(champion.stride / 4, [&](int quad) {
       champion.quads_of(run, 0)[quad] = members.quads_of(run, best)[quad];
     });

@@ -13,6 +13,7 @@
 #include "host/report/report.hpp"
 #include "host/run/correction.hpp"
 #include "host/run/stored_archive.hpp"
+#include "host/run/suggest.hpp"
 #include "host/system.hpp"
 
 namespace ecotope {
@@ -30,7 +31,8 @@ struct Arguments {
   int threads = 0;
   int samples = 100;
   std::vector<std::string> changes;
-  bool markdown = false;
+  NextTrial next;
+  bool markdown = false, best = false;
 
   DeviceOptions device_options() const { return DeviceOptions::named(device, threads); }
 
@@ -141,6 +143,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   command->add_option("SOLUTIONS", arguments.solutions, "A CSV, .npy or run folder")->required();
   add_shared_options(command, arguments);
   command->callback([&] { print_evaluations(arguments); });
+
+  command = app.add_subcommand("suggest", "Print the next trial for a table of earlier ones, as CSV");
+  command->add_option("CONFIG", arguments.config, "A JSON config")->required();
+  command->add_option("OBSERVATIONS", arguments.solutions, "A CSV table, which may be empty")->required();
+  CLI::Option* epoch = command->add_option("--epoch", arguments.next.epoch, "Of the next trial; by default the table's last");
+  command->add_option("--time", arguments.next.time, "The same, as a number or an ISO date")->excludes(epoch);
+  command->add_flag("--best", arguments.best, "Print the best setting, its predicted value and a 95% interval");
+  add_shared_options(command, arguments);
+  command->callback([&] {
+    const auto question = arguments.best ? Advisor::Question::best : Advisor::Question::next;
+    suggest(arguments.load_config(), arguments.solutions, question, arguments.next, arguments.device_options()).print(std::cout);
+  });
 
   command = app.add_subcommand("reevaluate", "Print a noisy run's corrected QD-score and coverage");
   command->add_option("DIR", arguments.folder, "A run folder")->required();

@@ -126,6 +126,7 @@ ECOTOPE_PARAMETER_TYPE(i64)
 ECOTOPE_PARAMETER_TYPE(u64)
 ECOTOPE_PARAMETER_TYPE(float)
 ECOTOPE_PARAMETER_TYPE(double)
+ECOTOPE_PARAMETER_TYPE(OneOrMany<bool>)
 ECOTOPE_PARAMETER_TYPE(OneOrMany<int>)
 ECOTOPE_PARAMETER_TYPE(std::string)
 ECOTOPE_PARAMETER_TYPE(std::optional<i64>)
@@ -138,10 +139,9 @@ ECOTOPE_PARAMETER_TYPE(OneOrMany<Range>)
 
 void Parameters::choice(const char* key, int& index, const char* help, const char* names) {
   const std::vector<std::string> list = split_words(names);
-  std::string name = list[index];
-  (*this)(key, name, help);
-  declarations_.back().allowed = fmt::format("{}", fmt::join(list, ", "));
-  index = static_cast<int>(find_name(section_, key, name, list));
+  declarations_.push_back({key, Json(list[index]).dump(), fmt::format("{}", fmt::join(list, ", ")), help});
+  const Json& given = section_.document_->given_at(section_.pointer_ + "/" + key);
+  if (!given.is_null()) index = static_cast<int>(find_name(section_, key, given, list));
   section_.document_->filled_at(section_.pointer_)[key] = list[index];
 }
 

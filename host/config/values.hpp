@@ -78,8 +78,12 @@ void decode(const Json& json, std::optional<T>& value, Limits limits) {
 template <class T>
 void decode(const Json& json, std::vector<T>& list, Limits limits) {
   if (!json.is_array()) refuse(json, "a list, [...]");
-  list.assign(json.size(), {});
-  for (size_t i = 0; i < list.size(); ++i) decode(json[i], list[i], limits);
+  list.clear();
+  for (const Json& item : json) {
+    T value{};
+    decode(item, value, limits);
+    list.push_back(std::move(value));
+  }
 }
 
 template <class T>
@@ -101,6 +105,9 @@ inline Json encode(const Range& range) {
   return Json::array({side(range.lower), side(range.upper)});
 }
 
+/// With the digits of a float.
+inline Json encode(float value) { return Json::parse(fmt::format("{}", value)); }
+
 template <class T>
 Json encode(const std::optional<T>& value) {
   return value ? encode(*value) : Json();
@@ -109,7 +116,7 @@ Json encode(const std::optional<T>& value) {
 template <class T>
 Json encode(const std::vector<T>& list) {
   Json json = Json::array();
-  for (const T& value : list) json.push_back(encode(value));
+  for (const auto& value : list) json.push_back(encode(T(value)));
   return json;
 }
 

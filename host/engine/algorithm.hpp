@@ -27,6 +27,7 @@ struct SearchResult {
   /// Null, or each run's best solution ever, which is added if `solutions` has none as good.
   const PopulationBuffer* champions = nullptr;
   std::optional<DeviceArray> centroids;
+  std::optional<DeviceArray> exact;  ///< the solutions' genes in float64
 };
 
 /// `ask` and `tell` only launch: they are recorded once, and replayed for many generations.
@@ -38,6 +39,10 @@ class Algorithm {
   virtual int batch_size() const = 0;
   virtual HiddenGenes hidden_genes() const { return {}; }
   virtual bool takes_several_objectives() const { return false; }
+  /// It is made for problems that change, so an external one is taken to.
+  virtual bool follows_changes() const { return false; }
+  /// Null, or the batch's genes in float64, row-major. Only then may genes have scales.
+  virtual const Buffer<double>* exact_solutions() const { return nullptr; }
   /// The host's work before a chunk of at most `generations`, such as growing an archive.
   virtual ChunkPlan prepare(std::span<const Run> runs, int generations) = 0;
   /// Writes the genes, and each run's `live` count. Until `tell`, it gives the same batch again,

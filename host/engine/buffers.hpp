@@ -3,7 +3,7 @@
 
 #include "host/engine/problem_info.hpp"
 #include "host/engine/state.hpp"
-#include "kernels/core/batch.hpp"
+#include "kernels/landscapes.hpp"
 
 namespace ecotope {
 
@@ -59,7 +59,7 @@ struct HiddenGenes {
 /// A batch, with the counters of its runs and the scratch that its evaluation needs.
 struct BatchBuffer {
   BatchBuffer(Memory& memory, const ProblemInfo& problem, int run_count, int rows,
-              HiddenGenes hidden = {})
+              HiddenGenes hidden = {}, int samples = 1)
       : runs(Buffer<Run>::filled(memory, run_count, 1, {})),
         genes(memory, run_count, rows, gene_columns(problem.dim(), hidden.count)),
         objectives(memory, run_count, rows, problem.objective_dim),
@@ -67,12 +67,15 @@ struct BatchBuffer {
         scratch(memory, run_count, rows, problem.scratch),
         extent{run_count, rows},
         dim(problem.dim()),
-        has_opponents(hidden.of_opponents) {}
+        has_opponents(hidden.of_opponents) {
+    if (problem.period > 0) declare_landscapes(memory, problem, i64{rows} * samples);
+  }
 
   Batch view() const {
     return {runs.data(), genes.view(), objectives.view(), measures.view(), dim, has_opponents};
   }
 
+  Landscapes landscapes() const { return {rings_.view(), built_.data(), shape_.slots, shape_.parts, shape_.part_size}; }
   void counters(State& state) const;
 
   Buffer<Run> runs;
@@ -83,6 +86,13 @@ struct BatchBuffer {
   Extent extent;
   int dim;
   bool has_opponents;
+
+ private:
+  void declare_landscapes(Memory& memory, const ProblemInfo& problem, i64 evaluations);
+
+  Landscapes shape_;
+  Buffer<float> rings_;
+  Buffer<i64> built_;
 };
 
 class PopulationBuffer {

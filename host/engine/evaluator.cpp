@@ -25,13 +25,13 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
   const auto capacity = static_cast<int>(std::min(total, std::max<i64>(genes_per_batch / dim, 64)));
   const int frame_columns = record_paths ? 1 + 2 * problem().path_points : 0;
   Memory memory(device_);
-  const BatchBuffer batch(memory, problem(), 1, capacity);
+  const BatchBuffer batch(memory, problem(), 1, capacity, {}, samples_);
   const TiledBuffer<float> frames(memory, 1, capacity, frame_columns);
   const Sampler sampler(memory, problem(), batch.extent, samples_, noise_);
   memory.commit();
 
   Evaluations results;
-  for (Run run{.seed = seed_, .samples = samples_}; run.candidates() < total;
+  for (Run run{.seed = seed_, .period = problem().period, .samples = samples_}; run.candidates() < total;
        run.evaluations = run.evaluations_after_batch()) {
     run.live = static_cast<int>(std::min<i64>(capacity, total - run.candidates()));
     ++run.generation;

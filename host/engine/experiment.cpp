@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/engine/tracker.hpp"
 #include "host/text.hpp"
 
 namespace ecotope {
@@ -17,6 +18,11 @@ StopSettings read_stop(const Section& section, Budget budget) {
   return stop;
 }
 
+ProblemInfo with_noise(ProblemInfo problem, const NoiseSettings& noise) {
+  problem.noisy |= noise.objective > 0;
+  return problem;
+}
+
 }  // namespace
 
 Experiment::Experiment(const Config& config, Device& device, Budget budget)
@@ -28,12 +34,17 @@ Experiment::Experiment(const Config& config, Device& device, Budget budget)
       schedule_{root_.metrics.read(MetricsSettings{}).every.value_or(0)},
       memory_(device),
       problem_(make_problem(root_.problem, device)),
+      noise_(root_.noise.read(NoiseSettings{})),
+      info_(with_noise(problem_->info(), noise_)),
       algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
-                     .make(root_.algorithm, {device, memory_, metrics_, problem(), root_.runs})),
+                     .make(root_.algorithm, context())),
+      tracker_(info_.changing || (info_.outside && algorithm_->follows_changes()) ? std::make_unique<Tracker>(context()) : nullptr),
       rules_(stop_rules()),
-      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes()),
-      sampler_(memory_, problem(), batch_.extent, root_.samples, root_.noise.read(NoiseSettings{})),
-      runs_(root_.runs, {.samples = root_.samples}) {
+      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes(), root_.samples),
+      sampler_(memory_, problem(), batch_.extent, root_.samples, noise_),
+      runs_(root_.runs, {.period = info_.period, .samples = root_.samples}) {
+  if (!info_.scales.empty() && algorithm_->exact_solutions() == nullptr)
+    root_.problem.fail("", "only the algorithm ego takes log and step");
   if (problem().objective_dim > 1 && !algorithm_->takes_several_objectives()) {
     root_.algorithm.fail("name",
                          "this problem has several objectives; use nsga2 or viability_evolution");
@@ -47,6 +58,8 @@ Experiment::Experiment(const Config& config, Device& device, Budget budget)
   for (int run = 0; run < root_.runs; ++run) runs_[run].seed = root_.seed + run;
   batch_.runs.upload(runs_);
 }
+
+Experiment::~Experiment() = default;
 
 StopRules Experiment::stop_rules() const {
   StopRules rules{stop_.evaluations.value_or(0), stop_.stagnation.value_or(0)};
@@ -62,6 +75,7 @@ StopRules Experiment::stop_rules() const {
     root_.stop.fail("target_metric", "is no metric; " + suggestion(stop_.target_metric, names));
   if (stop_.target) {
     rules.target_column = target;
+    rules.target_sign = metrics_.columns()[target].kind == Metric::Kind::loss ? -1 : 1;
     rules.target = metrics_.columns()[target].flip(*stop_.target, problem());
   }
   if (problem().solved_objective) {
@@ -82,7 +96,10 @@ StopRules Experiment::stop_rules() const {
 
 void Experiment::close_generation(const std::function<void(int)>& evaluate) {
   const Batch batch = batch_.view();
-  sampler_(batch, evaluate);
+  sampler_(batch, [&](int sample) {
+    evaluate(sample);
+    if (tracker_) tracker_->track(batch_, sample);
+  });
   algorithm_->tell(batch);
   launch(device_, metrics_.closing(batch.runs, rules_, schedule_), {root_.runs, 1});
 }
@@ -123,11 +140,19 @@ void Experiment::tell(const std::function<void(int)>& evaluate) {
   catch_up();
 }
 
+void Experiment::announce_change() {
+  if (!tracker_ || info_.period > 0)
+    root_.problem.fail("", "a change can be announced only for an external problem with \"changing\": true");
+  for (Run& run : runs_) run.announced += run.active() ? 1 : 0;
+  batch_.runs.upload(runs_);
+}
+
 bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }
 
 void Experiment::state(State& state) {
   batch_.counters(state);
   algorithm_->state(state);
+  if (tracker_) tracker_->state(state);
   if (!state.loading()) return;
   runs_ = batch_.runs.download();
   // The rules may have changed since the checkpoint.

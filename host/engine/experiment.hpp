@@ -6,6 +6,8 @@
 
 namespace ecotope {
 
+class Tracker;
+
 /// Whether a config with no stop rule gets StopSettings::default_evaluations.
 enum class Budget { by_default, as_given };
 
@@ -15,6 +17,7 @@ class Experiment {
   Experiment(const Config& config, Device& device, Budget budget = Budget::by_default);
   Experiment(const Experiment&) = delete;
   Experiment& operator=(const Experiment&) = delete;
+  ~Experiment();
 
   /// Does the set-up that the first `advance` would, such as placing centroids.
   void prepare();
@@ -24,6 +27,8 @@ class Experiment {
   /// writes the batch's scores.
   void ask();
   void tell(const std::function<void(int)>& evaluate);
+  /// Tells the algorithm and the metrics that an outside problem has changed.
+  void announce_change();
   /// True when every run has met one of the device's stop rules.
   bool finished() const;
 
@@ -35,7 +40,8 @@ class Experiment {
   const Section& config() const { return config_; }
   const StopSettings& stop() const { return stop_; }
   double checkpoint_seconds() const { return checkpoint_.seconds; }
-  const ProblemInfo& problem() const { return problem_->info(); }
+  const ProblemInfo& problem() const { return info_; }
+  const Buffer<double>* exact_solutions() const { return algorithm_->exact_solutions(); }
   Evaluator evaluator() const { return {problem_, device_, root_.seed}; }
   void require_evaluator() const { problem_->require_evaluator(); }
   const BatchBuffer& batch() const { return batch_; }
@@ -45,6 +51,7 @@ class Experiment {
   const Metrics& metrics() const { return metrics_; }
 
  private:
+  Context context() { return {device_, memory_, metrics_, info_, root_.runs}; }
   StopRules stop_rules() const;
   void close_generation(const std::function<void(int)>& evaluate);
   void catch_up();
@@ -58,7 +65,10 @@ class Experiment {
   Memory memory_;
   Metrics metrics_;
   std::shared_ptr<Problem> problem_;
+  NoiseSettings noise_;
+  ProblemInfo info_;
   std::unique_ptr<Algorithm> algorithm_;
+  std::unique_ptr<Tracker> tracker_;
   StopRules rules_;
   BatchBuffer batch_;
   Sampler sampler_;

@@ -7,7 +7,8 @@
 namespace ecotope {
 
 struct Metric {
-  enum class Kind { count, real, objective };  ///< an objective is shown with the user's sign
+  /// An objective is shown with the user's sign. Of a loss, less is better.
+  enum class Kind { count, real, objective, loss };
 
   std::string name;
   Kind kind;

@@ -5,6 +5,10 @@
 
 namespace ecotope {
 
+struct ProblemCode {
+  KernelCode evaluate, change;
+};
+
 class Problem {
  public:
   virtual ~Problem() = default;

@@ -28,6 +28,12 @@ inline std::array<Range, 2> extent_of(const std::vector<Segment>& segments) {
   return extent;
 }
 
+/// How EGO moves along an input.
+struct Scale {
+  bool logarithmic = false;
+  double step = 0;
+};
+
 struct Genes {
   // Of each gene.
   std::vector<Range> bounds;
@@ -73,6 +79,18 @@ struct Genes {
 struct ProblemInfo : Genes {
   Genes opponent;  ///< none, unless the problem is a game
 
+  std::vector<std::string> gene_names;  ///< these two may be empty
+  std::vector<Scale> scales;
+  std::string objective_name = "objective";
+  bool outside = false;  ///< another program evaluates it
+  bool noisy = false;
+
+  bool changing = false;
+  bool knows_optimum = false;
+  i64 period = 0;
+  int parts = 0, part_size = 0;  ///< of its landscape
+  double shift_length = 0;       ///< how far an optimum moves at a change, if that is known
+
   // Of each measure.
   std::vector<std::string> measure_names;
   std::vector<Range> measure_ranges;
@@ -94,6 +112,7 @@ struct ProblemInfo : Genes {
   std::vector<Segment> walls;
   std::vector<std::pair<std::string, Point>> landmarks;
 
+  std::string gene_name(int gene) const { return gene_names.empty() ? "solution_" + std::to_string(gene) : gene_names[gene]; }
   int measure_dim() const { return static_cast<int>(measure_ranges.size()); }
 };
 
@@ -128,6 +147,15 @@ class ProblemSetup {
     info_.objective_dim = count;
     info_.reference_point.assign(count, reference);
   }
+
+  /// After every `period` evaluations, the problem's `change` moves each part of its landscape on.
+  void changes(i64 period, int parts, int floats_in_each) {
+    info_.changing = period > 0;
+    info_.period = std::max<i64>(period, 0);
+    info_.parts = parts;
+    info_.part_size = floats_in_each;
+  }
+  void shift_length(double length) { info_.shift_length = length; }
 
   /// A measure with few `values` gets a grid cell for each.
   void measure(const char* name, double lower, double upper, int values = 0) {

@@ -76,7 +76,7 @@ CsvFile::CsvFile(fs::path path, const std::string& heading) : path_(std::move(pa
       for (const std::string& field : row.fields)
         numbers += looks_numeric(field, separator) ? 1 : 0;
       const auto is_heading = [&](const std::string& field) {
-        return lower_case(field) == lower_case(heading);
+        return plain_name(field) == plain_name(heading);
       };
       if (!heading.empty() && row.fields.size() > 1 && std::ranges::any_of(row.fields, is_heading))
         numbers += 1L << 32;
@@ -160,6 +160,14 @@ template CsvWriter& CsvWriter::operator<<(const float&);
 template CsvWriter& CsvWriter::operator<<(const double&);
 template CsvWriter& CsvWriter::operator<<(const i64&);
 template CsvWriter& CsvWriter::operator<<(const std::string&);
+
+CsvWriter& CsvWriter::users_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\n\r") == std::string::npos) return *this << text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return *this << quoted;
+}
 
 CsvWriter& CsvWriter::numbered(const char* stem, long count) {
   for (long i = 0; i < count; ++i) *this << fmt::format("{}_{}", stem, i);

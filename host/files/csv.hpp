@@ -50,6 +50,8 @@ class CsvWriter {
   /// For float, double, i64 and std::string. NaN is written as nan.
   template <class T>
   CsvWriter& operator<<(const T& value);
+  /// Quoted as needed, and never a formula to a spreadsheet.
+  CsvWriter& users_text(std::string text);
   /// stem_0, stem_1, ...
   CsvWriter& numbered(const char* stem, long count);
   /// The same, but a single one has no number.

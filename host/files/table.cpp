@@ -7,19 +7,9 @@
 #include "host/text.hpp"
 
 namespace ecotope {
-namespace {
-
-std::string plain(std::string_view name) {
-  std::string letters = lower_case(name);
-  std::erase_if(letters,
-                [](char c) { return std::string_view(" \t_-.").find(c) != std::string::npos; });
-  return letters;
-}
-
-}  // namespace
 
 Table::Table(const fs::path& path, const std::string& landmark) : CsvFile(path, landmark) {
-  const auto is_landmark = [&](const std::string& name) { return plain(name) == plain(landmark); };
+  const auto is_landmark = [&](const std::string& name) { return plain_name(name) == plain_name(landmark); };
   for (const CsvRow& row : top()) {
     if (!landmark.empty() && row.fields.size() > 1 &&
         std::ranges::any_of(row.fields, is_landmark)) {
@@ -40,7 +30,7 @@ std::optional<size_t> Table::find(const std::string& name) const {
   const bool exact = std::ranges::count(names, name) > 0;
   std::optional<size_t> found;
   for (size_t i = 0; i < names.size(); ++i) {
-    if (exact ? names[i] != name : plain(names[i]) != plain(name)) continue;
+    if (exact ? names[i] != name : plain_name(names[i]) != plain_name(name)) continue;
     if (found) fail(header_.line, fmt::format("two columns are named \"{}\"", excerpt(name)));
     found = i;
   }
@@ -59,7 +49,7 @@ size_t Table::column(const std::string& name) const {
 void Table::for_each_record(const std::function<void(const CsvRow&)>& use) const {
   for_each_row([&](const CsvRow& row) {
     if (row.line <= header_.line) return true;
-    const std::string label = plain(row.fields[0]);
+    const std::string label = plain_name(row.fields[0]);
     if (label == "total" || label == "sum" || label == "mean" || label == "average")
       fail(row.line,
            fmt::format("\"{}\" looks like a summary of the table; delete that row", row.fields[0]));

@@ -41,6 +41,21 @@ void Exchange::write_solutions(OutputArray floats) {
   });
 }
 
+void Exchange::write_exact_solutions(OutputArray doubles) {
+  require_asked();
+  const BatchBuffer& batch = experiment_.batch();
+  const Buffer<double>* exact = experiment_.exact_solutions();
+  solutions_.write(doubles, sizeof(double) * rows() * columns(), [&](void* out) {
+    launch(device(), ExportDoubles{batch.view(), exact != nullptr ? exact->view() : PerRun<double>{}, outside(), static_cast<double*>(out), columns()},
+           batch.extent);
+  });
+}
+
+void Exchange::notify_change() {
+  if (asked_) throw std::logic_error("a change can be announced only after tell()");
+  experiment_.announce_change();
+}
+
 std::vector<int> Exchange::run_of_each_row() const {
   require_asked();
   std::vector<int> runs;

@@ -20,11 +20,16 @@ class Exchange {
   /// The genes, and in coevolution then the opponent's.
   int columns() const;
   void write_solutions(OutputArray floats);
+  /// EGO keeps more digits than a float has.
+  bool has_exact_solutions() const { return experiment_.exact_solutions() != nullptr; }
+  void write_exact_solutions(OutputArray doubles);
   std::vector<int> run_of_each_row() const;
   /// Each depends on the run's seed and the evaluation's number alone.
   std::vector<u32> seed_of_each_row() const;
 
   void tell(const InputArray& objective, const InputArray& measures);
+
+  void notify_change();
 
   Device& device() const { return experiment_.device(); }
 

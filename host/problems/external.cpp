@@ -1,6 +1,7 @@
 #include "host/problems/external.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "host/parts/start.hpp"
 
@@ -14,8 +15,8 @@ bool is_closed(const Range& range) { return std::isfinite(range.upper - range.lo
 void declare_genes(const Section& section, const ExternalProblem::Options& options,
                    ProblemInfo& info) {
   const size_t listed = std::max({options.bounds.values.size(), options.start.values.size(),
-                                  options.categories.values.size()});
-  if (!options.dim && !options.bounds.is_list && listed < 2)
+                                  options.categories.values.size(), options.names.size()});
+  if (!options.dim && !options.bounds.is_list && options.names.empty() && listed < 2)
     section.fail("dim", "is missing; it is the number of genes");
   const auto dim = static_cast<int>(options.dim.value_or(listed));
   section.fill("dim", dim);
@@ -40,6 +41,23 @@ void declare_genes(const Section& section, const ExternalProblem::Options& optio
   }
 }
 
+void declare_columns(const Section& section, const ExternalProblem::Options& options, ProblemInfo& info) {
+  if (!options.names.empty() && std::ssize(options.names) != info.dim()) section.fail("names", "needs one for each gene");
+  std::set<std::string> distinct{options.objective, ""};
+  distinct.insert(options.names.begin(), options.names.end());
+  if (distinct.size() != options.names.size() + 2) section.fail("names", "they and the objective's must differ, and not be empty");
+  info.gene_names = options.names;
+  info.objective_name = options.objective;
+
+  const auto logs = section.expand("log", options.log, info.dim());
+  const auto steps = section.expand("step", options.step, info.dim());
+  if (std::ranges::count(logs, true) == 0 && std::ranges::max(steps) == 0) return;
+  for (int d = 0; d < info.dim(); ++d) {
+    if (logs[d] && info.bounds[d].lower < 1e-100) section.fail("log", "needs bounds above 0");
+    info.scales.push_back({logs[d], steps[d]});
+  }
+}
+
 }  // namespace
 
 void ExternalProblem::Options::parameters(Parameters& visit) {
@@ -60,6 +78,11 @@ void ExternalProblem::Options::parameters(Parameters& visit) {
         "[lower, upper] of each gene of an opponent, for coevolution", -max_value, max_value);
   visit("objectives", objectives, "Number of objectives", 1, 64);
   visit.choice("direction", direction, "Which way the objective is better", "maximize minimize");
+  visit("changing", changing, "Your program will announce changes; algorithms made for them take that for granted");
+  visit("names", names, "Of the inputs' columns, for suggest; by default solution_0, solution_1, ...");
+  visit("objective", objective, "The name of the objective's column");
+  visit("log", log, "For ego, for all inputs or for each: search on a logarithmic scale");
+  visit("step", step, "For ego, for all inputs or for each: values are the lower bound plus whole steps; 0 for any", 0, max_value);
 }
 
 ProblemInfo ExternalProblem::describe(const Section& section) {
@@ -68,7 +91,10 @@ ProblemInfo ExternalProblem::describe(const Section& section) {
   ProblemSetup setup(info);
   info.sign = options.direction == 0 ? 1 : -1;
   info.objective_dim = options.objectives;
+  info.outside = true;
+  info.changing = options.changing;
   declare_genes(section, options, info);
+  declare_columns(section, options, info);
   for (const Range& range : options.measure_ranges) {
     if (!is_closed(range) || range.lower == range.upper)
       section.fail("measure_ranges", "each needs two ends, the lower below the upper");

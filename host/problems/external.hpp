@@ -17,6 +17,11 @@ class ExternalProblem final : public Problem {
     std::vector<Range> measure_ranges, opponent_bounds;
     int objectives = 1;
     int direction = 0;
+    bool changing = false;
+    std::vector<std::string> names;
+    std::string objective = "objective";
+    OneOrMany<bool> log{{false}};
+    OneOrMany<double> step{{0}};
 
     void parameters(Parameters& visit);
   };

@@ -29,7 +29,7 @@ std::pair<std::string, fs::path> ProblemLoader::text_of(FileOrName source,
   return {read_text(path, max_file_bytes), path};
 }
 
-void ProblemLoader::check() const {
+void ProblemLoader::check(bool can_change) const {
   const ProblemInfo& problem = info();
   const auto require = [&](bool condition, const char* what) {
     if (!condition) section_.fail("", std::string("its setup must declare ") + what);
@@ -40,6 +40,7 @@ void ProblemLoader::check() const {
   for (const Range& range : problem.measure_ranges)
     require(range.lower < range.upper, "each measure's lower end first");
   require(problem.objective_dim >= 1 && problem.objective_dim <= 64, "1 to 64 objectives");
+  require(problem.period == 0 || can_change, "changes only if it has begin and change");
   require(problem.scratch >= 0 && problem.team_scratch <= max_team_scratch, "less scratch");
 }
 

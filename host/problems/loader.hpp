@@ -22,7 +22,7 @@ class ProblemLoader : public ProblemSetup {
   void fill(const char* key, i64 value) const { section_.fill(key, value); }
 
   /// Refuses what the driver cannot take.
-  void check() const;
+  void check(bool can_change) const;
 
   /// A copy that evaluations can read.
   template <class T>

@@ -19,12 +19,15 @@ constexpr const char* cpu_trailer = R"(
 #include "kernels/instantiate.hpp"
 namespace ecotope {
 extern "C" __attribute__((visibility("default")))
-Problem* ecotope_problem(const Section& section, Device& device, KernelCode code) {
-  if (!code.loaded) code.entry = entry<Backend::ECOTOPE_BACKEND, Evaluate<UserProblem>>();
+Problem* ecotope_problem(const Section& section, Device& device, ProblemCode code) {
+  if (!code.evaluate.loaded) {
+    code.evaluate.entry = entry<Backend::ECOTOPE_BACKEND, Evaluate<UserProblem>>();
+    code.change.entry = entry<Backend::ECOTOPE_BACKEND, ChangeLandscape<UserProblem>>();
+  }
   return new KernelProblem<UserProblem>(section, device, code);
 }
 })";
-using Factory = Problem* (*)(const Section&, Device&, KernelCode);
+using Factory = Problem* (*)(const Section&, Device&, ProblemCode);
 
 /// Everything but letters and digits in octal, so that any path stays inside its quotes.
 std::string escaped(const std::string& path) {
@@ -122,14 +125,14 @@ fs::path UserHeader::compile_for_cpu(Backend backend) const {
 GpuImage UserHeader::compile_for_gpu(int architecture) const {
   const fs::path file = cached(fmt::format("sm_{}", architecture), [&](const fs::path& result) {
     const GpuImage image = compile_with_nvrtc(unit("#include \"kernels/cuda/entry.cuh\""),
-                                              "ecotope::Evaluate<ecotope::UserProblem>",
+                                              {"ecotope::Evaluate<ecotope::UserProblem>", "ecotope::ChangeLandscape<ecotope::UserProblem>"},
                                               installed_headers(), architecture);
     if (image.code.empty()) refuse(image.log, " (for the GPU; the device cpu does without)");
-    replace_text(result, [&](std::ostream& out) { out << image.kernel << '\n' << image.code; });
+    replace_text(result, [&](std::ostream& out) { out << image.kernels[0] << '\n' << image.kernels[1] << '\n' << image.code; });
   });
   GpuImage image;
   std::ifstream contents = open_input(file);
-  std::getline(contents, image.kernel);
+  for (int i = 0; i < 2; ++i) std::getline(contents, image.kernels.emplace_back());
   image.code.assign(std::istreambuf_iterator<char>(contents), {});
   return image;
 }
@@ -140,10 +143,9 @@ std::unique_ptr<Problem> UserHeader::make_problem(Device& device) const {
   void* module =
       dlopen(compile_for_cpu(on_gpu ? Backend::scalar : device.backend()).c_str(), RTLD_NOW);
   if (module == nullptr) throw InputError(path_, dlerror());
-  const KernelCode code =
-      on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : KernelCode{};
+  const auto code = on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : std::vector<KernelCode>(2);
   const auto factory = reinterpret_cast<Factory>(dlsym(module, "ecotope_problem"));
-  return std::unique_ptr<Problem>(factory(section_, device, code));
+  return std::unique_ptr<Problem>(factory(section_, device, {code[0], code[1]}));
 }
 
 }  // namespace ecotope

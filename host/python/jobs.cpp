@@ -160,7 +160,7 @@ void bind_jobs(nb::module_& module) {
       Released());
   module.def("corrected_metrics", [](const fs::path& folder, const Table<double>& objective,
                                      const Table<float>& measures) {
-    const Scores means{matrix_of<Objectives>(objective), matrix_of<Matrix>(measures)};
+    const Scores means{matrix_of<DoubleMatrix>(objective), matrix_of<Matrix>(measures)};
     const nb::gil_scoped_release release;
     return corrected_metrics(folder, means);
   });

@@ -20,7 +20,7 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
                   "the solutions");
   const Evaluations results = evaluator(std::span(solutions.data(), solutions.size()));
   return {
-      Objectives::Map(results.objective.data(), solutions.rows(),
+      DoubleMatrix::Map(results.objective.data(), solutions.rows(),
                       evaluator.problem().objective_dim),
       Matrix::Map(results.measures.data(), solutions.rows(), evaluator.problem().measure_dim())};
 }
@@ -50,7 +50,7 @@ NearestNeighbours nearest_neighbours(const Matrix& queries, const Matrix& points
 ArchiveData load_archive(const fs::path& folder) {
   StoredArchive stored(folder);
   ArchiveData archive{Matrix(stored.size(), stored.dim),
-                      Objectives::Map(stored.objective.data(), stored.size(), stored.objective_dim),
+                      DoubleMatrix::Map(stored.objective.data(), stored.size(), stored.objective_dim),
                       Matrix::Map(stored.measures().data(), stored.size(), stored.measure_dim),
                       Eigen::VectorXi::Map(stored.index.data(), stored.size()),
                       Eigen::VectorXi::Map(stored.run.data(), stored.size())};

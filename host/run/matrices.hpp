@@ -9,17 +9,16 @@ namespace ecotope {
 
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// A column for each objective.
-using Objectives = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using DoubleMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 struct Scores {
-  Objectives objective;
+  DoubleMatrix objective;
   Matrix measures;
 };
 
 struct ArchiveData {
   Matrix solution;
-  Objectives objective;
+  DoubleMatrix objective;
   Matrix measures;
   Eigen::VectorXi index;
   Eigen::VectorXi run;

@@ -20,6 +20,15 @@ Matrix Optimizer::ask() {
   return solutions;
 }
 
+DoubleMatrix Optimizer::ask_doubles() {
+  job_->ask();
+  DoubleMatrix solutions(job_->exchange().rows(), job_->exchange().columns());
+  job_->exchange().write_exact_solutions({solutions.data()});
+  return solutions;
+}
+
+void Optimizer::notify_change() { job_->exchange().notify_change(); }
+
 void Optimizer::tell(const Eigen::Ref<const Eigen::MatrixXd>& objective, const Matrix& measures) {
   job_->tell({{objective.data(), Element::float64, 1, objective.outerStride()},
               {objective.rows(), objective.cols()}},

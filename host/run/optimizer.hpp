@@ -14,10 +14,15 @@ class Optimizer {
 
   /// The runs that go on stand one after another.
   Matrix ask();
+  /// The same, with all the digits that ego has.
+  DoubleMatrix ask_doubles();
   void tell(const Eigen::Ref<const Eigen::MatrixXd>& objective, const Matrix& measures = {});
   /// Of each row of the last `ask`: its run, and a seed for its evaluation.
   std::vector<int> runs() const;
   std::vector<u32> seeds() const;
+
+  /// The problem has changed. It is called between `tell` and `ask`.
+  void notify_change();
 
   bool finished() const;
   Summary summary() const;

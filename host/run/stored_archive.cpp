@@ -27,10 +27,11 @@ NpyStream StoredArchive::open(const char* name, size_t rank) {
   return stream;
 }
 
-void StoredArchive::for_each_solution(const std::function<void(i64, std::span<const float>)>& use) {
+template <class Gene>
+void StoredArchive::for_each_solution(const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use) {
   const NpyStream stream = open("solution", 2);
   const i64 block_rows = std::max<i64>(1, (1 << 16) / std::max<i64>(dim, 1));
-  std::vector<float> block;
+  std::vector<Gene> block;
   for (i64 first = 0; first < size(); first += block_rows) {
     const i64 rows = std::min(block_rows, size() - first);
     block.resize(rows * dim);
@@ -39,7 +40,15 @@ void StoredArchive::for_each_solution(const std::function<void(i64, std::span<co
   }
 }
 
+template void StoredArchive::for_each_solution<float>(const std::function<void(i64, std::span<const float>)>&);
+template void StoredArchive::for_each_solution<double>(const std::function<void(i64, std::span<const double>)>&);
+
 void StoredArchive::export_csv(std::ostream& out) {
+  open("solution", 2).header().dtype.bytes == 8 ? export_as<double>(out) : export_as<float>(out);
+}
+
+template <class Gene>
+void StoredArchive::export_as(std::ostream& out) {
   // Checks the genes' checksum before anything is printed.
   for_each_solution([](i64 /*row*/, std::span<const float> /*genes*/) {});
   const std::vector<float> all_measures = measures();
@@ -50,8 +59,8 @@ void StoredArchive::export_csv(std::ostream& out) {
   csv << std::string("index");
   if (several_runs) csv << std::string("run");
   csv.end_row();
-  for_each_solution([&](i64 row, std::span<const float> genes) {
-    for (const float gene : genes) csv << gene;
+  for_each_solution<Gene>([&](i64 row, std::span<const Gene> genes) {
+    for (const Gene gene : genes) csv << gene;
     for (i64 i = 0; i < objective_dim; ++i) csv << objective[row * objective_dim + i];
     for (i64 i = 0; i < measure_dim; ++i) csv << all_measures[row * measure_dim + i];
     if (objective_dim == 1) csv << objective[row];

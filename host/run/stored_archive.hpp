@@ -13,7 +13,8 @@ class StoredArchive {
 
   i64 size() const { return std::ssize(run); }
   /// Calls `use(row, genes)` for every row in order.
-  void for_each_solution(const std::function<void(i64, std::span<const float>)>& use);
+  template <class Gene = float>
+  void for_each_solution(const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use);
   /// Row-major.
   std::vector<float> measures() { return open("measures", 2).read_all<float>(); }
   /// With pyribs' columns, and `run` if there are several.
@@ -27,6 +28,9 @@ class StoredArchive {
 
  private:
   NpyStream open(const char* name, size_t rank);
+
+  template <class Gene>
+  void export_as(std::ostream& out);
 
   NpzReader file_;
 };

@@ -31,12 +31,14 @@ ECOTOPE_FN bool is_nan(float x) { return (to_bits(x) & 0x7fffffffU) > 0x7f800000
 
 #ifdef __CUDACC__
 ECOTOPE_FN float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
+ECOTOPE_FN double fma(double a, double b, double c) { return ::fma(a, b, c); }
 ECOTOPE_FN float sqrt(float x) { return ::sqrtf(x); }
 ECOTOPE_FN double sqrt(double x) { return ::sqrt(x); }
 ECOTOPE_FN float abs(float x) { return ::fabsf(x); }
 ECOTOPE_FN float round_even(float x) { return ::rintf(x); }
 #else
 ECOTOPE_FN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+ECOTOPE_FN double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 ECOTOPE_FN float sqrt(float x) { return __builtin_sqrtf(x); }
 ECOTOPE_FN double sqrt(double x) { return __builtin_sqrt(x); }
 ECOTOPE_FN float abs(float x) { return __builtin_fabsf(x); }
@@ -46,11 +48,14 @@ ECOTOPE_FN float round_even(float x) { return __builtin_rintf(x); }
 // By compare and select, as x86 does it: a NaN on either side gives `b`.
 ECOTOPE_FN float min(float a, float b) { return a < b ? a : b; }
 ECOTOPE_FN float max(float a, float b) { return a > b ? a : b; }
+ECOTOPE_FN double min(double a, double b) { return a < b ? a : b; }
+ECOTOPE_FN double max(double a, double b) { return a > b ? a : b; }
 ECOTOPE_FN u32 min(u32 a, u32 b) { return a < b ? a : b; }
 ECOTOPE_FN int min(int a, int b) { return a < b ? a : b; }
 ECOTOPE_FN int max(int a, int b) { return a > b ? a : b; }
 
 ECOTOPE_FN float select(bool mask, float yes, float no) { return mask ? yes : no; }
+ECOTOPE_FN double select(bool mask, double yes, double no) { return mask ? yes : no; }
 ECOTOPE_FN bool any(bool mask) { return mask; }
 ECOTOPE_FN bool all(bool mask) { return mask; }
 
@@ -62,6 +67,7 @@ ECOTOPE_FN void multiply_wide(u32 a, u32 b, u32& high, u32& low) {
 
 ECOTOPE_FN void store(float* to, float x) { *to = x; }
 ECOTOPE_FN void store(double* to, float x) { *to = static_cast<double>(x); }
+ECOTOPE_FN void store(double* to, double x) { *to = x; }
 ECOTOPE_FN void store_if(bool mask, float* to, float x) {
   if (mask) *to = x;
 }

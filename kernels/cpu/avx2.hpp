@@ -20,6 +20,13 @@ ECOTOPE_FN Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 ECOTOPE_FN Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 ECOTOPE_FN Floats to_real(Ints x) { return _mm256_cvtepi32_ps(x); }
 
+using Doubles = __m256d;
+ECOTOPE_FN Doubles broadcast(double x) { return _mm256_set1_pd(x); }
+ECOTOPE_FN Doubles fma(Doubles a, Doubles b, Doubles c) { return _mm256_fmadd_pd(a, b, c); }
+ECOTOPE_FN Doubles sqrt(Doubles x) { return _mm256_sqrt_pd(x); }
+ECOTOPE_FN Doubles min(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
+ECOTOPE_FN Doubles max(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+
 template <int Predicate>
 ECOTOPE_FN Mask compare(Floats a, Floats b) {
   return Mask(_mm256_cmp_ps(a, b, Predicate));

@@ -27,6 +27,13 @@ ECOTOPE_FN Floats min(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 ECOTOPE_FN Floats max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 ECOTOPE_FN Floats to_real(Ints x) { return _mm512_cvtepi32_ps(x); }
 
+using Doubles = __m512d;
+ECOTOPE_FN Doubles broadcast(double x) { return _mm512_set1_pd(x); }
+ECOTOPE_FN Doubles fma(Doubles a, Doubles b, Doubles c) { return _mm512_fmadd_pd(a, b, c); }
+ECOTOPE_FN Doubles sqrt(Doubles x) { return _mm512_sqrt_pd(x); }
+ECOTOPE_FN Doubles min(Doubles a, Doubles b) { return _mm512_min_pd(a, b); }
+ECOTOPE_FN Doubles max(Doubles a, Doubles b) { return _mm512_max_pd(a, b); }
+
 template <int Predicate>
 ECOTOPE_FN Mask compare(Floats a, Floats b) {
   return _mm512_cmp_ps_mask(a, b, Predicate);

@@ -1,7 +1,7 @@
 // A team on the CPU: loops on one core. kernels/core/team.hpp has the contract.
 #pragma once
 
-#include "kernels/core/math.hpp"
+#include "kernels/core/double_math.hpp"
 #include "kernels/core/team.hpp"
 #include "kernels/cpu/work.hpp"
 
@@ -9,8 +9,10 @@ namespace ecotope::ECOTOPE_BACKEND {
 
 #ifdef ECOTOPE_CPU_LANES
 using Real = LaneReal;
+using Double = LaneDouble;
 #else
 using Real = float;
+using Double = double;
 #endif
 
 class Team {
@@ -31,6 +33,12 @@ class Team {
   ECOTOPE_FN void for_lanes(int count, Body body) const {
     constexpr int width = Lanes<Real>::width;
     for_each(count / width, [&](int vector) { body(Lanes<Real>{}, vector * width); });
+  }
+
+  template <class Body>
+  ECOTOPE_FN void for_doubles(int count, Body body) const {
+    constexpr int width = Lanes<Double>::width;
+    for_each(count / width, [&](int vector) { body(Lanes<Double>{}, vector * width); });
   }
 
   template <class Body>
@@ -76,6 +84,7 @@ class Team {
   }
 
   ECOTOPE_FN static void add(i64* target, i64 value) { *target += value; }
+  ECOTOPE_FN static void raise(u64* target, u64 value) { *target = value > *target ? value : *target; }
 
   template <class T>
   ECOTOPE_FN T* scratch() const {

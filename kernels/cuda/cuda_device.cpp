@@ -60,16 +60,20 @@ class CudaDevice final : public Device {
             reinterpret_cast<uintptr_t>(stream())};
   }
 
-  KernelCode load(const GpuImage& image) override {
+  std::vector<KernelCode> load(const GpuImage& image) override {
     // The driver may read the code as late as the first launch.
     const std::string& code = images_.emplace_back(image.code);
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
           "load a compiled problem");
     libraries_.emplace_back(library, cudaLibraryUnload);
-    cudaKernel_t kernel = nullptr;
-    check(cudaLibraryGetKernel(&kernel, library, image.kernel.c_str()), "find a compiled problem");
-    return {kernel, true};
+    std::vector<KernelCode> kernels;
+    for (const std::string& name : image.kernels) {
+      cudaKernel_t kernel = nullptr;
+      check(cudaLibraryGetKernel(&kernel, library, name.c_str()), "find a compiled problem");
+      kernels.push_back({kernel, true});
+    }
+    return kernels;
   }
 
   size_t free_bytes() const override {

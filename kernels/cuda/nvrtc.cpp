@@ -26,7 +26,7 @@ void* symbol(const char* name) {
 
 }  // namespace
 
-GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel_type,
+GpuImage compile_with_nvrtc(const std::string& source, const std::vector<std::string>& kernel_types,
                             const std::string& include_folder, int architecture) {
   nvrtcProgram program = nullptr;
   if (ECOTOPE_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "problem.cu", 0, nullptr,
@@ -34,8 +34,8 @@ GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel
     throw std::bad_alloc();
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> cleanup(
       &program, ECOTOPE_NVRTC(nvrtcDestroyProgram));
-  const std::string kernel = fmt::format("&ecotope::gpu::run_kernel<{}>", kernel_type);
-  ECOTOPE_NVRTC(nvrtcAddNameExpression)(program, kernel.c_str());
+  const auto name_of = [](const std::string& type) { return fmt::format("&ecotope::gpu::run_kernel<{}>", type); };
+  for (const std::string& type : kernel_types) ECOTOPE_NVRTC(nvrtcAddNameExpression)(program, name_of(type).c_str());
   const std::string target = fmt::format("-arch=sm_{}", architecture),
                     include = "-I" + include_folder;
   // Division, square roots and subnormals follow IEEE by default.
@@ -50,9 +50,11 @@ GpuImage compile_with_nvrtc(const std::string& source, const std::string& kernel
   image.log.resize(std::max<size_t>(size, 1) - 1);
   ECOTOPE_NVRTC(nvrtcGetProgramLog)(program, image.log.data());
   if (result != NVRTC_SUCCESS) return image;
-  const char* lowered = nullptr;
-  ECOTOPE_NVRTC(nvrtcGetLoweredName)(program, kernel.c_str(), &lowered);
-  image.kernel = lowered;
+  for (const std::string& type : kernel_types) {
+    const char* lowered = nullptr;
+    ECOTOPE_NVRTC(nvrtcGetLoweredName)(program, name_of(type).c_str(), &lowered);
+    image.kernels.emplace_back(lowered);
+  }
   ECOTOPE_NVRTC(nvrtcGetCUBINSize)(program, &size);
   image.code.resize(size);
   ECOTOPE_NVRTC(nvrtcGetCUBIN)(program, image.code.data());

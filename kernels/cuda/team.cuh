@@ -1,7 +1,8 @@
 // A team on the GPU: a block of team_size threads. kernels/core/team.hpp has the contract.
 #pragma once
 
-#include "kernels/core/scalar.hpp"
+#include "kernels/core/atomic.hpp"
+#include "kernels/core/double_math.hpp"
 #include "kernels/core/team.hpp"
 
 namespace ecotope::gpu {
@@ -30,6 +31,11 @@ class Team {
   template <class Body>
   __device__ void for_lanes(int count, Body body) const {
     for_each(count, [&](int i) { body(Lanes<float>{}, i); });
+  }
+
+  template <class Body>
+  __device__ void for_doubles(int count, Body body) const {
+    for_each(count, [&](int i) { body(Lanes<double>{}, i); });
   }
 
   template <class Body>
@@ -83,6 +89,8 @@ class Team {
   __device__ static void add(i64* target, i64 value) {
     atomicAdd(reinterpret_cast<u64*>(target), static_cast<u64>(value));
   }
+
+  __device__ static void raise(u64* target, u64 value) { atomic_max(target, value); }
 
   template <class T>
   __device__ T* scratch() const {
