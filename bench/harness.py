@@ -6,6 +6,7 @@ import io
 import json
 import multiprocessing
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -33,9 +34,11 @@ class Outcome:
     def archive(self) -> Any:
         return importlib.import_module("numpy").load(io.BytesIO(self.archive_file))
 
+    def column(self, metric: str) -> list[float]:
+        return [run[metric] for run in self.summary["runs"]]
+
     def mean(self, metric: str) -> float:
-        runs = self.summary["runs"]
-        return float(sum(run[metric] for run in runs) / len(runs))
+        return statistics.mean(self.column(metric))
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,11 @@ def call_peer(module: str, function: str, device: str, *arguments: Any) -> Any:
             print(f"{module} failed: {error!r:.300}", file=sys.stderr)
             return None
         return future.result()
+
+
+def with_interval(values: list[float]) -> str:
+    """The mean, and half the width of its 95% interval."""
+    return f"{statistics.mean(values):.2f} ± {1.96 * statistics.stdev(values) / len(values) ** 0.5:.2f}"
 
 
 def header(title: str, *columns: str) -> None:

@@ -4,7 +4,7 @@ import argparse
 import importlib
 from pathlib import Path
 
-from harness import Ecotope, installed
+from harness import Ecotope
 
 # Each is a function in one of these modules.
 STUDIES = {
@@ -14,8 +14,9 @@ STUDIES = {
     **dict.fromkeys(["cma", "cma_mae", "cma_mae_runs"], "strategies"),
     **dict.fromkeys(["classic_speed", "classic_quality", "open_ended", "trees"], "classic"),
     **dict.fromkeys(["ask_tell", "interfaces"], "interfaces"),
+    **dict.fromkeys(["lecture", "regret", "ego_speed", "gp_speed"], "ego"),
 }
-GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed"]
+GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed", "lecture", "gp_speed"]
 
 
 def main() -> None:
@@ -27,11 +28,11 @@ def main() -> None:
     if unknown := set(arguments.studies) - set(STUDIES):
         parser.error(f"no such study: {', '.join(unknown)}")
     for name in arguments.studies or (GPU_STUDIES if arguments.device == "cuda" else STUDIES):
-        if STUDIES[name] in ("neighbours", "classic") and not installed("numpy"):
-            print(f"\n{name} is unmeasured: it needs NumPy")
-            continue
-        study = getattr(importlib.import_module(STUDIES[name]), name)
-        study(Ecotope(arguments.binary, arguments.device))
+        try:
+            study = getattr(importlib.import_module(STUDIES[name]), name)
+            study(Ecotope(arguments.binary, arguments.device))
+        except ImportError as missing:
+            print(f"\n{name} is unmeasured: {missing}")
 
 
 if __name__ == "__main__":

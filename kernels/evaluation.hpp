@@ -51,8 +51,10 @@ class Trial {
   ECOTOPE_FN Real on_landscape(Value value) const {
     const int lanes = min(Lanes<Real>::width, state().live - row_);
     Real result = 0.0f;
-    for (i64 lane = 0, epoch = number() / state().period; lane < lanes; lane = ++epoch * state().period - number()) {
-      result = select(Lanes<Real>::count_from(0) < static_cast<u32>(lane), result, value(data_.landscapes.of(run_, epoch) + 1));
+    for (i64 lane = 0, epoch = number() / state().period; lane < lanes;
+         lane = ++epoch * state().period - number()) {
+      result = select(Lanes<Real>::count_from(0) < static_cast<u32>(lane), result,
+                      value(data_.landscapes.of(run_, epoch) + 1));
     }
     return result;
   }

@@ -110,9 +110,12 @@ struct ExportDoubles {
 
   ECOTOPE_FN void operator()(int run, int row) const {
     for (int i = 0; i < batch.runs[run].samples * width && row < batch.runs[run].rows(); ++i) {
-      const int column = i % width, gene = column < batch.dim ? column : first_hidden_gene(batch.dim) + column - batch.dim;
+      const int column = i % width, gene = column < batch.dim
+                                               ? column
+                                               : first_hidden_gene(batch.dim) + column - batch.dim;
       out[outside(batch, run, i / width, row) * width + column] =
-          exact.data != nullptr ? exact[run][i64{row} * width + column] : static_cast<double>(batch.genes(run, row)[gene]);
+          exact.data != nullptr ? exact[run][i64{row} * width + column]
+                                : static_cast<double>(batch.genes(run, row)[gene]);
     }
   }
 };

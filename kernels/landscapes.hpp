@@ -34,18 +34,21 @@ struct ChangeLandscape {
     if constexpr (can_change<Definition>) {
       const Run& state = runs[run];
       if (state.rows() == 0) return;
-      const i64 first = landscapes.built[run], last = (state.evaluations_after_batch() - 1) / state.period;
+      const i64 first = landscapes.built[run],
+                last = (state.evaluations_after_batch() - 1) / state.period;
       for (i64 epoch = first; epoch <= last; ++epoch) {
         float* landscape = landscapes.of(run, epoch);
         team.for_each(landscapes.parts, [&](int number) {
           const i64 at = 1 + i64{number} * landscapes.part_size;
           Draws draws({state.seed, epoch, number, Purpose::landscape});
           if (epoch == 0) return problem.begin(landscape + at, draws);
-          for (int i = 0; i < landscapes.part_size; ++i) landscape[at + i] = landscapes.of(run, epoch - 1)[at + i];
+          for (int i = 0; i < landscapes.part_size; ++i)
+            landscape[at + i] = landscapes.of(run, epoch - 1)[at + i];
           problem.change(landscape + at, draws);
         });
         team.once([&] {
-          if constexpr (requires { problem.optimum(landscape); }) landscape[0] = problem.optimum(landscape + 1);
+          if constexpr (requires { problem.optimum(landscape); })
+            landscape[0] = problem.optimum(landscape + 1);
           landscapes.built[run] = epoch + 1;
         });
       }

@@ -21,7 +21,8 @@ struct StopRules {
   ECOTOPE_FN Stop verdict(const Run& run, const double* metrics) const {
     if (run.generation == 0) return Stop::none;
     if (when_solved && run.solved_at > 0) return Stop::solved;
-    if (target_column >= 0 && target_sign * metrics[target_column] >= target_sign * target) return Stop::target;
+    if (target_column >= 0 && target_sign * metrics[target_column] >= target_sign * target)
+      return Stop::target;
     if (convergence_column >= 0 && metrics[convergence_column] <= convergence)
       return Stop::convergence;
     if (evaluations > 0 && run.evaluations >= evaluations) return Stop::evaluations;

@@ -164,7 +164,9 @@ struct KeepChampion {
     const Population& members = pool.members;
     const auto objective_of = [&](int child) { return members.objective_of(run, child); };
     const int best = first_greatest(team, 0, pool.children[run], objective_of);
-    if (best < 0 || (champion.count[run] > 0 && objective_of(best) <= champion.objective_of(run, 0))) return;
+    if (best < 0 ||
+        (champion.count[run] > 0 && objective_of(best) <= champion.objective_of(run, 0)))
+      return;
     team.for_each(champion.stride / 4, [&](int quad) {
       champion.quads_of(run, 0)[quad] = members.quads_of(run, best)[quad];
     });

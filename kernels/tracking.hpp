@@ -1,5 +1,6 @@
 // How well a search follows a changing problem (Branke 2002). An evaluation's loss is its error or,
-// where the optimum is unknown, minus its objective. The current loss is the least of the epoch so far.
+// where the optimum is unknown, minus its objective. The current loss is the least of the epoch so
+// far.
 #pragma once
 
 #include "kernels/core/double_math.hpp"
@@ -25,10 +26,11 @@ struct TrackingMetrics {
   double offline, average, current, best_before_change;
 };
 
-/// Takes one sample of a batch, before any noise is added. Stretches are summed apart, once each knows
-/// the current loss that it starts from.
+/// Takes one sample of a batch, before any noise is added. Stretches are summed apart, once each
+/// knows the current loss that it starts from.
 struct TrackLosses {
   static constexpr Shape shape = Shape::team;
+  static constexpr int no_sample = -1;  ///< only brings the metrics up to date
   Batch batch;
   int sample;
   Landscapes landscapes;
@@ -42,6 +44,7 @@ struct TrackLosses {
   ECOTOPE_FN void operator()(const Team& team, int run, int /*unused*/) const {
     const Run& state = batch.runs[run];
     if (state.rows() == 0) return;
+    if (sample == no_sample) return team.once([&] { report(run, nullptr, 0, state.evaluations); });
     const int length = stretch(state.live), count = divide_up(state.live, length);
     const i64 first = state.evaluations + i64{sample} * state.live;
     Losses* parts = team.template scratch<Losses>();
@@ -51,11 +54,13 @@ struct TrackLosses {
     team.once([&] {
       parts[0] = totals[run];
       for (int k = 1; k < count; ++k) {
-        if (parts[k].epoch == parts[k - 1].epoch) parts[k].current = min(parts[k].current, parts[k - 1].current);
+        if (parts[k].epoch == parts[k - 1].epoch)
+          parts[k].current = min(parts[k].current, parts[k - 1].current);
       }
     });
     team.for_each(count, [&](int k) {
-      parts[k] = walk(run, first, k * length, min((k + 1) * length, state.live), {parts[k].current, parts[k].epoch});
+      parts[k] = walk(run, first, k * length, min((k + 1) * length, state.live),
+                      {parts[k].current, parts[k].epoch});
     });
     team.once([&] { report(run, parts, count, first + state.live); });
   }
@@ -68,8 +73,12 @@ struct TrackLosses {
       if (static_cast<double>(epoch) != losses.epoch) losses.close_epoch();
       losses.epoch = static_cast<double>(epoch);
       const i64 left = state.period > 0 ? state.period - (first + row) % state.period : end;
-      const double optimum = optimum_sign == 0 ? 0 : optimum_sign * static_cast<double>(*landscapes.of(run, (first + row) / state.period));
-      for (const int last = left < end - row ? row + static_cast<int>(left) : end; row < last; ++row) {
+      const double optimum = optimum_sign == 0
+                                 ? 0
+                                 : optimum_sign * static_cast<double>(*landscapes.of(
+                                                      run, (first + row) / state.period));
+      for (const int last = left < end - row ? row + static_cast<int>(left) : end; row < last;
+           ++row) {
         const double loss = optimum - batch.objectives(run, row)[0];
         if (is_finite(loss)) {
           losses.current = min(loss, losses.current);
@@ -88,16 +97,24 @@ struct TrackLosses {
     Losses& total = totals[run];
     for (int k = 0; k < count; ++k) {
       const Losses& part = parts[k];
-      total = {part.current, part.epoch, total.current_sum + part.current_sum, total.current_count + part.current_count,
-               total.sum + part.sum, total.count + part.count, total.final_sum + part.final_sum, total.final_count + part.final_count};
+      total = {part.current,
+               part.epoch,
+               total.current_sum + part.current_sum,
+               total.current_count + part.current_count,
+               total.sum + part.sum,
+               total.count + part.count,
+               total.final_sum + part.final_sum,
+               total.final_count + part.final_count};
     }
     Losses closed = total;
     if (static_cast<double>(batch.runs[run].epoch_of(next)) != total.epoch) closed.close_epoch();
     const auto mean = [&](double sum, double terms) {
-      return terms > 0 && is_finite(sum) ? (optimum_sign == 0 ? -sum : sum) / terms : wide::not_a_number();
+      return terms > 0 && is_finite(sum) ? (optimum_sign == 0 ? -sum : sum) / terms
+                                         : wide::not_a_number();
     };
-    *reinterpret_cast<TrackingMetrics*>(metrics[run]) = {mean(total.current_sum, total.current_count), mean(total.sum, total.count),
-                                                         mean(total.current, 1), mean(closed.final_sum, closed.final_count)};
+    *reinterpret_cast<TrackingMetrics*>(metrics[run]) = {
+        mean(total.current_sum, total.current_count), mean(total.sum, total.count),
+        mean(total.current, 1), mean(closed.final_sum, closed.final_count)};
   }
 };
 

@@ -15,9 +15,13 @@ struct Interval {
   ECOTOPE_FN float fold(float x) const {
     if (holds(x)) return x;
     const float period = 2.0f * (upper - lower);
-    return period > 0.0f ? min(lower + abs(fma(round_even((x - lower) / period), -period, x - lower)), upper) : lower;
+    return period > 0.0f
+               ? min(lower + abs(fma(round_even((x - lower) / period), -period, x - lower)), upper)
+               : lower;
   }
-  ECOTOPE_FN float step(float x, float severity, Draws& draws) const { return fold(fma(draws.normal(), severity, x)); }
+  ECOTOPE_FN float step(float x, float severity, Draws& draws) const {
+    return fold(fma(draws.normal(), severity, x));
+  }
 };
 
 ECOTOPE_FN float length_of(const float* vector, int dim) {

@@ -40,7 +40,8 @@ struct Drifting {
     for (int d = 0; d < dim; ++d) offset[d] = 0.0f;
   }
   ECOTOPE_FN void change(float* offset, Draws& draws) const {
-    shift_by(offset, dim, shift * Function::width, {-0.14f * Function::width, 0.14f * Function::width}, draws);
+    shift_by(offset, dim, shift * Function::width,
+             {-0.14f * Function::width, 0.14f * Function::width}, draws);
   }
   ECOTOPE_FN float optimum(const float* /*landscape*/) const { return Function::minimum; }
 
@@ -85,8 +86,14 @@ struct Hartmann6 {
   template <class Real>
   ECOTOPE_FN static Real value(const Real (&x)[dim]) {
     constexpr float depths[4] = {1.0f, 1.2f, 3.0f, 3.2f};
-    constexpr float steepness[4][dim] = {{10, 3, 17, 3.5f, 1.7f, 8}, {0.05f, 10, 17, 0.1f, 8, 14}, {3, 3.5f, 1.7f, 10, 17, 8}, {17, 8, 0.05f, 10, 0.1f, 14}};
-    constexpr float centres[4][dim] = {{1312, 1696, 5569, 124, 8283, 5886}, {2329, 4135, 8307, 3736, 1004, 9991}, {2348, 1451, 3522, 2883, 3047, 6650}, {4047, 8828, 8732, 5743, 1091, 381}};
+    constexpr float steepness[4][dim] = {{10, 3, 17, 3.5f, 1.7f, 8},
+                                         {0.05f, 10, 17, 0.1f, 8, 14},
+                                         {3, 3.5f, 1.7f, 10, 17, 8},
+                                         {17, 8, 0.05f, 10, 0.1f, 14}};
+    constexpr float centres[4][dim] = {{1312, 1696, 5569, 124, 8283, 5886},
+                                       {2329, 4135, 8307, 3736, 1004, 9991},
+                                       {2348, 1451, 3522, 2883, 3047, 6650},
+                                       {4047, 8828, 8732, 5743, 1091, 381}};
     Real sum = 0.0f;
     ECOTOPE_UNROLL
     for (int i = 0; i < 4; ++i) {

@@ -21,8 +21,15 @@ struct GeneralizedMovingPeaks {
     Float *etas, *centre, *widths, *first_rotation, *rotation, *order;
 
     ECOTOPE_FN Peak(Float* values, int n)
-        : height(values[0]), angle(values[1]), tau(values[2]), etas(values + 3), centre(etas + 4), widths(centre + n),
-          first_rotation(widths + n), rotation(first_rotation + i64{n} * n), order(rotation + i64{n} * n) {}
+        : height(values[0]),
+          angle(values[1]),
+          tau(values[2]),
+          etas(values + 3),
+          centre(etas + 4),
+          widths(centre + n),
+          first_rotation(widths + n),
+          rotation(first_rotation + i64{n} * n),
+          order(rotation + i64{n} * n) {}
   };
 
   template <class Visitor>
@@ -47,7 +54,8 @@ struct GeneralizedMovingPeaks {
 
   ECOTOPE_FN void begin(float* values, Draws& draws) const {
     const Peak<float> peak(values, dim);
-    for_each_quantity(peak, [&](float& x, Interval range, float /*severity*/) { x = range.draw(draws); });
+    for_each_quantity(peak,
+                      [&](float& x, Interval range, float /*severity*/) { x = range.draw(draws); });
     for (int d = 0; d < dim; ++d) peak.centre[d] = Interval{-50, 50}.draw(draws);
     for (int i = 0; i < dim * dim; ++i) peak.rotation[i] = draws.uniform();
     orthonormalize(peak.rotation);
@@ -60,7 +68,9 @@ struct GeneralizedMovingPeaks {
   /// The rotation is the first one, times a turn by the angle in every plane, in a random order.
   ECOTOPE_FN void change(float* values, Draws& draws) const {
     const Peak<float> peak(values, dim);
-    for_each_quantity(peak, [&](float& x, Interval range, float severity) { x = range.step(x, severity, draws); });
+    for_each_quantity(peak, [&](float& x, Interval range, float severity) {
+      x = range.step(x, severity, draws);
+    });
     shift_by(peak.centre, dim, shift, {-50, 50}, draws);
     for (int i = 0; i < dim * dim; ++i) peak.rotation[i] = peak.first_rotation[i];
     const SinCos<float> turn = sin_cos(peak.angle);
@@ -87,7 +97,8 @@ struct GeneralizedMovingPeaks {
   ECOTOPE_FN void evaluate(Trial<Real>& trial) const {
     trial.set_objective(trial.on_landscape([&](const float* landscape) {
       Real highest = -infinity();
-      for (int i = 0; i < peaks; ++i) highest = max(highest, height_at(trial, {landscape + i64{i} * peak_size(), dim}));
+      for (int i = 0; i < peaks; ++i)
+        highest = max(highest, height_at(trial, {landscape + i64{i} * peak_size(), dim}));
       return highest;
     }));
     trial.set_measure(0, trial.gene(0));
@@ -110,7 +121,8 @@ struct GeneralizedMovingPeaks {
       const int column = pass / 2;
       for (int earlier = 0; earlier <= column; ++earlier) {
         float dot = 0;
-        for (int at = 0; at < dim * dim; at += dim) dot = fma(matrix[at + earlier], matrix[at + column], dot);
+        for (int at = 0; at < dim * dim; at += dim)
+          dot = fma(matrix[at + earlier], matrix[at + column], dot);
         for (int at = 0; at < dim * dim; at += dim) {
           float& x = matrix[at + column];
           x = earlier < column ? fma(-dot, matrix[at + earlier], x) : x / sqrt(dot);
@@ -125,10 +137,12 @@ struct GeneralizedMovingPeaks {
     Real sum = 0.0f;
     for (int row = 0; row < dim; ++row) {
       Real z = 0.0f;
-      for (int d = 0; d < dim; ++d) z = fma(trial.gene(d) - peak.centre[d], peak.rotation[row * dim + d], z);
+      for (int d = 0; d < dim; ++d)
+        z = fma(trial.gene(d) - peak.centre[d], peak.rotation[row * dim + d], z);
       const Real g = log_of_normal(max(abs(z), 1e-30f));
       const MaskOf<Real> positive = z > 0.0f;
-      const Real ripple = sin(g * select(positive, peak.etas[0], peak.etas[2])) + sin(g * select(positive, peak.etas[1], peak.etas[3]));
+      const Real ripple = sin(g * select(positive, peak.etas[0], peak.etas[2])) +
+                          sin(g * select(positive, peak.etas[1], peak.etas[3]));
       sum = fma(z * z * peak.widths[row], exp(ripple * (2.0f * peak.tau)), sum);
     }
     return peak.height - sqrt(sum);

@@ -4,8 +4,9 @@
 
 namespace ecotope::problems {
 
-/// Goldberg and Smith 1987: 17 items, and a capacity that is 60 and 104 by turns. Excess weight costs
-/// 20 times its square. The best values are 71 and 87. The measures are the weight and the value.
+/// Goldberg and Smith 1987: 17 items, and a capacity that is 60 and 104 by turns. Excess weight
+/// costs 20 times its square. The best values are 71 and 87. The measures are the weight and the
+/// value.
 struct OscillatingKnapsack {
   static constexpr const char* name = "oscillating_knapsack";
   static constexpr const char* help = "Pack a knapsack whose capacity goes back and forth";
@@ -28,8 +29,12 @@ struct OscillatingKnapsack {
   }
 
   ECOTOPE_FN void begin(float* capacity, Draws& /*draws*/) const { *capacity = 60.0f; }
-  ECOTOPE_FN void change(float* capacity, Draws& /*draws*/) const { *capacity = 164.0f - *capacity; }
-  ECOTOPE_FN float optimum(const float* capacity) const { return *capacity == 60.0f ? 71.0f : 87.0f; }
+  ECOTOPE_FN void change(float* capacity, Draws& /*draws*/) const {
+    *capacity = 164.0f - *capacity;
+  }
+  ECOTOPE_FN float optimum(const float* capacity) const {
+    return *capacity == 60.0f ? 71.0f : 87.0f;
+  }
 
   template <class Real>
   ECOTOPE_FN void evaluate(Trial<Real>& trial) const {
@@ -41,7 +46,8 @@ struct OscillatingKnapsack {
       weight = fma(trial.gene(i), weights[i], weight);
       value = fma(trial.gene(i), values[i], value);
     }
-    const Real excess = max(weight - trial.on_landscape([](const float* capacity) { return Real(*capacity); }), 0.0f);
+    const Real excess = max(
+        weight - trial.on_landscape([](const float* capacity) { return Real(*capacity); }), 0.0f);
     trial.set_objective(fma(excess * excess, -20.0f, value));
     trial.set_measure(0, weight);
     trial.set_measure(1, value);

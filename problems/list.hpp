@@ -5,13 +5,13 @@
 #include "problems/cellular_automaton.hpp"
 #include "problems/expensive.hpp"
 #include "problems/fronts.hpp"
-#include "problems/generalized_moving_peaks.hpp"
-#include "problems/knapsack.hpp"
-#include "problems/moving_peaks.hpp"
 #include "problems/functions.hpp"
+#include "problems/generalized_moving_peaks.hpp"
 #include "problems/grid_maze.hpp"
 #include "problems/kheperax.hpp"
+#include "problems/knapsack.hpp"
 #include "problems/maze.hpp"
+#include "problems/moving_peaks.hpp"
 #include "problems/onemax.hpp"
 #include "problems/projection.hpp"
 #include "problems/sorting_network.hpp"
@@ -38,9 +38,9 @@
   X(problems::Dtlz2)                         \
   X(problems::SymbolicRegression)            \
   X(problems::SortingNetwork)                \
-  X(problems::CellularAutomaton) \
-X(problems::Drifting<problems::Branin>) \
-X(problems::Drifting<problems::Hartmann6>) \
-X(problems::MovingPeaks) \
-X(problems::GeneralizedMovingPeaks) \
-X(problems::OscillatingKnapsack)
+  X(problems::CellularAutomaton)             \
+  X(problems::Drifting<problems::Branin>)    \
+  X(problems::Drifting<problems::Hartmann6>) \
+  X(problems::MovingPeaks)                   \
+  X(problems::GeneralizedMovingPeaks)        \
+  X(problems::OscillatingKnapsack)

@@ -4,8 +4,8 @@
 
 namespace ecotope::problems {
 
-/// Branke 1999, on [0, 100] with heights from 30 to 70. A peak is its height, its width, its position
-/// and its last move. The measures are the first two genes.
+/// Branke 1999, on [0, 100] with heights from 30 to 70. A peak is its height, its width, its
+/// position and its last move. The measures are the first two genes.
 struct MovingPeaks {
   static constexpr const char* name = "moving_peaks";
   static constexpr const char* help = "Follow the highest of some peaks that move, rise and widen";
@@ -31,7 +31,8 @@ struct MovingPeaks {
     visit.choice("shape", peak_shape, "h / (1 + w d^2), or h - w d", "function1 cone");
     visit("shift", shift, "How far each peak moves", 0, 1e6);
     visit("lambda", lambda, "How much a move follows the last one", 0, 1);
-    visit("height_severity", height_severity, "The standard deviation of a change in height", 0, 1e6);
+    visit("height_severity", height_severity, "The standard deviation of a change in height", 0,
+          1e6);
     visit("width_severity", width_severity, "The same for the width", 0, 1e6);
   }
 
@@ -88,8 +89,10 @@ struct MovingPeaks {
       Real highest = basis;
       for (int i = 0; i < peaks; ++i, peak += peak_size()) {
         Real squares = 0.0f;
-        for (int d = 0; d < dim; ++d) squares = fma(trial.gene(d) - peak[2 + d], trial.gene(d) - peak[2 + d], squares);
-        highest = max(highest, peak_shape == 1 ? fma(sqrt(squares), -peak[1], peak[0]) : peak[0] / fma(squares, peak[1], 1.0f));
+        for (int d = 0; d < dim; ++d)
+          squares = fma(trial.gene(d) - peak[2 + d], trial.gene(d) - peak[2 + d], squares);
+        highest = max(highest, peak_shape == 1 ? fma(sqrt(squares), -peak[1], peak[0])
+                                               : peak[0] / fma(squares, peak[1], 1.0f));
       }
       return highest;
     }));

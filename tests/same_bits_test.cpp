@@ -35,6 +35,9 @@ Config small_config(const ProblemPart& problem, const AlgorithmPart& algorithm) 
   shrink("algorithm", algorithm, "population_size", "70");
   for (const char* side : {"solutions", "opponents"})
     shrink("algorithm", algorithm, side, R"({"population_size": 7})");
+  if (algorithm.name == std::string("ego"))
+    config.set("algorithm.batch_size=3").set("stop.evaluations=40");
+  shrink("problem", problem, "period", "37");
   return config;
 }
 
@@ -81,9 +84,10 @@ TEST_P(SameBits, ExamplesGiveTheirCommittedDigests) {
   for (const auto& example : fs::directory_iterator("examples")) {
     if (example.path().extension() != ".json") continue;
     const std::string name = example.path().stem();
-    EXPECT_EQ(digests_of(Config::load(example).set("stop.evaluations=5000"), device())[0],
-              committed[name])
-        << name;
+    Config config = Config::load(example);
+    if (config.json().find("\"external\"") != std::string::npos) continue;
+    config.set(name.ends_with("_ego") ? "stop.evaluations=60" : "stop.evaluations=5000");
+    EXPECT_EQ(digests_of(config, device())[0], committed[name]) << name;
   }
 }
 

@@ -144,16 +144,23 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_shared_options(command, arguments);
   command->callback([&] { print_evaluations(arguments); });
 
-  command = app.add_subcommand("suggest", "Print the next trial for a table of earlier ones, as CSV");
+  command =
+      app.add_subcommand("suggest", "Print the next trial for a table of earlier ones, as CSV");
   command->add_option("CONFIG", arguments.config, "A JSON config")->required();
-  command->add_option("OBSERVATIONS", arguments.solutions, "A CSV table, which may be empty")->required();
-  CLI::Option* epoch = command->add_option("--epoch", arguments.next.epoch, "Of the next trial; by default the table's last");
-  command->add_option("--time", arguments.next.time, "The same, as a number or an ISO date")->excludes(epoch);
-  command->add_flag("--best", arguments.best, "Print the best setting, its predicted value and a 95% interval");
+  command->add_option("OBSERVATIONS", arguments.solutions, "A CSV table, which may be empty")
+      ->required();
+  CLI::Option* epoch = command->add_option("--epoch", arguments.next.epoch,
+                                           "Of the next trial; by default the table's last");
+  command->add_option("--time", arguments.next.time, "The same, as a number or an ISO date")
+      ->excludes(epoch);
+  command->add_flag("--best", arguments.best,
+                    "Print the best setting, its predicted value and a 95% interval");
   add_shared_options(command, arguments);
   command->callback([&] {
     const auto question = arguments.best ? Advisor::Question::best : Advisor::Question::next;
-    suggest(arguments.load_config(), arguments.solutions, question, arguments.next, arguments.device_options()).print(std::cout);
+    suggest(arguments.load_config(), arguments.solutions, question, arguments.next,
+            arguments.device_options())
+        .print(std::cout);
   });
 
   command = app.add_subcommand("reevaluate", "Print a noisy run's corrected QD-score and coverage");

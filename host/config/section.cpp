@@ -139,7 +139,8 @@ ECOTOPE_PARAMETER_TYPE(OneOrMany<Range>)
 
 void Parameters::choice(const char* key, int& index, const char* help, const char* names) {
   const std::vector<std::string> list = split_words(names);
-  declarations_.push_back({key, Json(list[index]).dump(), fmt::format("{}", fmt::join(list, ", ")), help});
+  declarations_.push_back(
+      {key, Json(list[index]).dump(), fmt::format("{}", fmt::join(list, ", ")), help});
   const Json& given = section_.document_->given_at(section_.pointer_ + "/" + key);
   if (!given.is_null()) index = static_cast<int>(find_name(section_, key, given, list));
   section_.document_->filled_at(section_.pointer_)[key] = list[index];

@@ -5,7 +5,8 @@ namespace ecotope {
 void BatchBuffer::declare_landscapes(Memory& memory, const ProblemInfo& problem, i64 evaluations) {
   const i64 slots = evaluations / problem.period + 2;
   if (slots > 1 << 30) throw InputError("a batch may span up to 2^30 changes");
-  shape_ = {.slots = static_cast<int>(slots), .parts = problem.parts, .part_size = problem.part_size};
+  shape_ = {
+      .slots = static_cast<int>(slots), .parts = problem.parts, .part_size = problem.part_size};
   rings_ = {memory, extent.runs, slots * shape_.size()};
   built_ = {memory, extent.runs};
 }
@@ -20,8 +21,8 @@ void BatchBuffer::counters(State& state) const {
   state("runs/live", DeviceArray::member<int>(runs, offsetof(Run, live)));
   if (!state.loading()) return;
   for (const Run& run : runs.download()) {
-    const auto [least, most] =
-        std::minmax({run.generation, run.evaluations, run.invalid, run.improved_at, run.announced, i64{run.live}});
+    const auto [least, most] = std::minmax({run.generation, run.evaluations, run.invalid,
+                                            run.improved_at, run.announced, i64{run.live}});
     state.require(least >= 0 && most < i64{1} << 62 && run.live <= extent.count &&
                       (run.live > 0 || run.generation == 0),
                   "a run's counters are out of range");

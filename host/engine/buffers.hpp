@@ -75,7 +75,9 @@ struct BatchBuffer {
     return {runs.data(), genes.view(), objectives.view(), measures.view(), dim, has_opponents};
   }
 
-  Landscapes landscapes() const { return {rings_.view(), built_.data(), shape_.slots, shape_.parts, shape_.part_size}; }
+  Landscapes landscapes() const {
+    return {rings_.view(), built_.data(), shape_.slots, shape_.parts, shape_.part_size};
+  }
   void counters(State& state) const;
 
   Buffer<Run> runs;

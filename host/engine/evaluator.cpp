@@ -31,8 +31,8 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
   memory.commit();
 
   Evaluations results;
-  for (Run run{.seed = seed_, .period = problem().period, .samples = samples_}; run.candidates() < total;
-       run.evaluations = run.evaluations_after_batch()) {
+  for (Run run{.seed = seed_, .period = problem().period, .samples = samples_};
+       run.candidates() < total; run.evaluations = run.evaluations_after_batch()) {
     run.live = static_cast<int>(std::min<i64>(capacity, total - run.candidates()));
     ++run.generation;
     batch.runs.upload(std::span(&run, 1));

@@ -38,9 +38,12 @@ Experiment::Experiment(const Config& config, Device& device, Budget budget)
       info_(with_noise(problem_->info(), noise_)),
       algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
                      .make(root_.algorithm, context())),
-      tracker_(info_.changing || (info_.outside && algorithm_->follows_changes()) ? std::make_unique<Tracker>(context()) : nullptr),
+      tracker_(info_.changing || (info_.outside && algorithm_->follows_changes())
+                   ? std::make_unique<Tracker>(context())
+                   : nullptr),
       rules_(stop_rules()),
-      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes(), root_.samples),
+      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes(),
+             root_.samples),
       sampler_(memory_, problem(), batch_.extent, root_.samples, noise_),
       runs_(root_.runs, {.period = info_.period, .samples = root_.samples}) {
   if (!info_.scales.empty() && algorithm_->exact_solutions() == nullptr)
@@ -142,9 +145,12 @@ void Experiment::tell(const std::function<void(int)>& evaluate) {
 
 void Experiment::announce_change() {
   if (!tracker_ || info_.period > 0)
-    root_.problem.fail("", "a change can be announced only for an external problem with \"changing\": true");
+    root_.problem.fail(
+        "", "a change can be announced only for an external problem with \"changing\": true");
   for (Run& run : runs_) run.announced += run.active() ? 1 : 0;
   batch_.runs.upload(runs_);
+  tracker_->track(batch_, TrackLosses::no_sample);
+  metrics_.drain();
 }
 
 bool Experiment::finished() const { return std::ranges::none_of(runs_, &Run::active); }

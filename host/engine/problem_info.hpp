@@ -112,7 +112,9 @@ struct ProblemInfo : Genes {
   std::vector<Segment> walls;
   std::vector<std::pair<std::string, Point>> landmarks;
 
-  std::string gene_name(int gene) const { return gene_names.empty() ? "solution_" + std::to_string(gene) : gene_names[gene]; }
+  std::string gene_name(int gene) const {
+    return gene_names.empty() ? "solution_" + std::to_string(gene) : gene_names[gene];
+  }
   int measure_dim() const { return static_cast<int>(measure_ranges.size()); }
 };
 

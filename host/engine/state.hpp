@@ -47,8 +47,13 @@ struct DeviceArray {
   /// Structs that hold nothing but `Member`s, as rows.
   template <class Member, class Struct>
   static DeviceArray records(const Buffer<Struct>& buffer) {
-    return {Dtype::of<Member>(), reinterpret_cast<std::byte*>(buffer.data()), sizeof(Struct) * buffer.per_run(), sizeof(Struct),
-            static_cast<int>(sizeof(Struct) / sizeof(Member)), std::vector(buffer.runs(), static_cast<int>(buffer.per_run())), false};
+    return {Dtype::of<Member>(),
+            reinterpret_cast<std::byte*>(buffer.data()),
+            sizeof(Struct) * buffer.per_run(),
+            sizeof(Struct),
+            static_cast<int>(sizeof(Struct) / sizeof(Member)),
+            std::vector(buffer.runs(), static_cast<int>(buffer.per_run())),
+            false};
   }
 
   /// One member of a struct that each run has one of.

@@ -20,10 +20,12 @@ class Tracker {
   }
 
   void track(const BatchBuffer& batch, int sample) const {
-    const int stretches = std::min(divide_up(batch.extent.count, TrackLosses::stretch(1)), team_size);
+    const int stretches =
+        std::min(divide_up(batch.extent.count, TrackLosses::stretch(1)), team_size);
     launch(context_.device,
-           TrackLosses{batch.view(), sample, batch.landscapes(), context_.problem.knows_optimum ? context_.problem.sign : 0,
-                       totals_.data(), context_.metrics.current_from(first_metric_)},
+           TrackLosses{batch.view(), sample, batch.landscapes(),
+                       context_.problem.knows_optimum ? context_.problem.sign : 0, totals_.data(),
+                       context_.metrics.current_from(first_metric_)},
            {context_.runs, 1, stretches * static_cast<int>(sizeof(Losses))});
   }
 

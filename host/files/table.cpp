@@ -9,7 +9,9 @@
 namespace ecotope {
 
 Table::Table(const fs::path& path, const std::string& landmark) : CsvFile(path, landmark) {
-  const auto is_landmark = [&](const std::string& name) { return plain_name(name) == plain_name(landmark); };
+  const auto is_landmark = [&](const std::string& name) {
+    return plain_name(name) == plain_name(landmark);
+  };
   for (const CsvRow& row : top()) {
     if (!landmark.empty() && row.fields.size() > 1 &&
         std::ranges::any_of(row.fields, is_landmark)) {

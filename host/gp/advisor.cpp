@@ -19,8 +19,10 @@ class Feed final : public State {
     const size_t dim = problem_.dim(), row_bytes = array.width * array.dtype.bytes;
     array.upload(device_, [&](std::span<std::byte> bytes) {
       std::ranges::fill(bytes, std::byte{});
-      if (name == "observations/count") values_in<int>(bytes)[0] = static_cast<int>(observations_.size());
-      for (size_t at = 0; at < bytes.size() && name == "observations/solution"; at += row_bytes, ++next) {
+      if (name == "observations/count")
+        values_in<int>(bytes)[0] = static_cast<int>(observations_.size());
+      for (size_t at = 0; at < bytes.size() && name == "observations/solution";
+           at += row_bytes, ++next) {
         std::byte* hidden = &bytes[at + sizeof(float) * first_hidden_gene(problem_.dim())];
         std::memcpy(hidden, next->inputs.data(), sizeof(double) * dim);
         std::memcpy(hidden + sizeof(double) * dim, &next->time, sizeof(double));
@@ -28,7 +30,9 @@ class Feed final : public State {
       if (name != "observations/objective") return;
       for (double& value : values_in<double>(bytes)) {
         const Observation& own = *next++;
-        value = own.outcome == Outcome::pending ? no_limit : own.outcome == Outcome::failed ? std::nan("") : own.objective * problem_.sign;
+        value = own.outcome == Outcome::pending  ? no_limit
+                : own.outcome == Outcome::failed ? std::nan("")
+                                                 : own.objective * problem_.sign;
       }
     });
   }
@@ -43,13 +47,17 @@ class Feed final : public State {
 
 }  // namespace
 
-Advisor::Advisor(Device& device, const Section& algorithm, const ProblemInfo& problem, u64 seed, Timeline timeline, Question question)
+Advisor::Advisor(Device& device, const Section& algorithm, const ProblemInfo& problem, u64 seed,
+                 Timeline timeline, Question question)
     : memory_(device), problem_(problem) {
   std::vector<Observation>& seen = timeline.observations;
-  if (question == Question::best && std::ranges::count(seen, Outcome::measured, &Observation::outcome) == 0)
+  if (question == Question::best &&
+      std::ranges::count(seen, Outcome::measured, &Observation::outcome) == 0)
     throw InputError("there is no result yet, so nothing is best");
   // A trial of an earlier epoch that never reported says nothing about this one.
-  std::erase_if(seen, [&](const Observation& own) { return own.outcome == Outcome::pending && timeline.in_epochs && own.time != timeline.now; });
+  std::erase_if(seen, [&](const Observation& own) {
+    return own.outcome == Outcome::pending && timeline.in_epochs && own.time != timeline.now;
+  });
   int pending = 0;
   for (Observation& own : seen) {
     if (own.outcome != Outcome::pending) continue;
@@ -59,8 +67,9 @@ Advisor::Advisor(Device& device, const Section& algorithm, const ProblemInfo& pr
   std::ranges::stable_sort(seen, {}, &Observation::time);
 
   algorithm.choose({Ego::name}, Ego::name);
-  ego_ = std::make_unique<Ego>(algorithm, Context{device, memory_, metrics_, problem, 1},
-                               Ego::Consultation{timeline.now, timeline.in_epochs, question == Question::next, pending});
+  ego_ = std::make_unique<Ego>(
+      algorithm, Context{device, memory_, metrics_, problem, 1},
+      Ego::Consultation{timeline.now, timeline.in_epochs, question == Question::next, pending});
   const BatchBuffer batch(memory_, problem, 1, ego_->batch_size());
   memory_.commit();
   batch.runs.upload(std::vector{Run{.seed = seed}});
@@ -79,7 +88,11 @@ std::vector<Advisor::Belief> Advisor::believe(const std::vector<double>& points)
   solved_ = {memory_, 1, i64{round_up(count, gp::block)} * layout.capacity};
   memory_.commit();
   launch(memory_.device(),
-         gp::ReadSurrogate{ego_->surrogate(), inputs.data(), {points_.data(), layout.dim}, {solved_.data(), layout.capacity}, &out.data()->mean},
+         gp::ReadSurrogate{ego_->surrogate(),
+                           inputs.data(),
+                           {points_.data(), layout.dim},
+                           {solved_.data(), layout.capacity},
+                           &out.data()->mean},
          {1, count});
   std::vector<Belief> beliefs = out.download();
   for (Belief& belief : beliefs) belief.mean *= problem_.sign;
@@ -91,22 +104,26 @@ std::vector<std::vector<double>> Advisor::draw(const std::vector<double>& points
   const auto size = static_cast<int>(beliefs.size());
   const gp::Layout layout = ego_->processes().layout;
   gp::Status status = ego_->processes().statuses.download()[0];
-  std::vector<double> data = ego_->processes().data.download(layout.data_size()), placed = points_.download(), solved = solved_.download();
+  std::vector<double> data = ego_->processes().data.download(layout.data_size()),
+                      placed = points_.download(), solved = solved_.download();
   const gp::Blocked at{placed.data(), layout.dim}, v{solved.data(), layout.capacity};
 
   // A process whose samples are the points gives their prior covariances.
   gp::Layout grid_layout{layout.covariance, layout.dim, round_up(size, gp::block)};
   std::vector<double> grid_data(grid_layout.data_size());
-  const gp::Process fitted{layout, status, data.data()}, grid{grid_layout, status, grid_data.data()};
+  const gp::Process fitted{layout, status, data.data()},
+      grid{grid_layout, status, grid_data.data()};
   std::copy_n(fitted.inverse_lengths(), layout.dim, grid.inverse_lengths());
   std::fill_n(grid.column(gp::Layout::live), size, 1);
-  for (int i = 0; i < size * layout.dim; ++i) grid.scaled(i / size)[i % size] = at(i % size, i / size) * grid.inverse_lengths()[i / size];
+  for (int i = 0; i < size * layout.dim; ++i)
+    grid.scaled(i / size)[i % size] = at(i % size, i / size) * grid.inverse_lengths()[i / size];
   Eigen::MatrixXd covariance(size, size);
   for (int i = 0; i < size; ++i) {
     for (int first = 0; first <= i; first += gp::block) {
       gp::Eight<double> row = grid.covariances_at<double>(at.row(i), first).value;
       row.subtract(v.row(i), v.row(first), 0, status.size);
-      for (int j = first; j <= std::min(i, first + gp::block - 1); ++j) covariance(i, j) = row.at[j - first];
+      for (int j = first; j <= std::min(i, first + gp::block - 1); ++j)
+        covariance(i, j) = row.at[j - first];
     }
     covariance(i, i) += 1e-8 * status.signal;
   }

@@ -28,7 +28,8 @@ class Advisor {
     double mean, deviation;
   };
 
-  Advisor(Device& device, const Section& algorithm, const ProblemInfo& problem, u64 seed, Timeline timeline, Question question);
+  Advisor(Device& device, const Section& algorithm, const ProblemInfo& problem, u64 seed,
+          Timeline timeline, Question question);
 
   /// Row-major: the next trials, or the best setting.
   std::vector<double> answer() const { return ego_->exact_solutions()->download(); }
@@ -36,6 +37,7 @@ class Advisor {
   std::vector<Belief> believe(const std::vector<double>& points);
   /// Functions drawn from the posterior.
   std::vector<std::vector<double>> draw(const std::vector<double>& points, int count);
+  const Ego& ego() const { return *ego_; }
 
  private:
   Memory memory_;

@@ -10,7 +10,8 @@ namespace ecotope {
 class Ego final : public Algorithm {
  public:
   static constexpr const char* name = "ego";
-  static constexpr const char* help = "For few evaluations: try where a Gaussian process expects the most improvement";
+  static constexpr const char* help =
+      "For few evaluations: try where a Gaussian process expects the most improvement";
 
   struct Options {
     int model = static_cast<int>(gp::Model::old_as_noise);
@@ -35,7 +36,8 @@ class Ego final : public Algorithm {
     int pending;
   };
 
-  Ego(const Section& section, const Context& context, std::optional<Consultation> consultation = {});
+  Ego(const Section& section, const Context& context,
+      std::optional<Consultation> consultation = {});
 
   int batch_size() const override { return rows_; }
   bool follows_changes() const override { return true; }
@@ -50,9 +52,12 @@ class Ego final : public Algorithm {
   const ProcessBuffer& processes() const { return processes_; }
 
  private:
-  static Options read(const Section& section, const ProblemInfo& problem, const std::optional<Consultation>& consultation);
+  static Options read(const Section& section, const ProblemInfo& problem,
+                      const std::optional<Consultation>& consultation);
   gp::Layout layout() const;
-  void declare_distances() { distances_ = {context_.memory, context_.runs, observations_.capacity()}; }
+  void declare_distances() {
+    distances_ = {context_.memory, context_.runs, observations_.capacity()};
+  }
 
   Context context_;
   std::optional<Consultation> consultation_;

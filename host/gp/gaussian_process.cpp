@@ -14,29 +14,38 @@ using Data = GaussianProcesses::Data;
 gp::Layout checked_layout(const Options& options, const std::vector<Data>& sets) {
   if (sets.empty()) throw InputError("there is no data");
   const i64 dim = sets[0].x.cols();
-  if (dim < 1 || dim > max_process_dim) throw InputError(fmt::format("there must be 1 to {} inputs", max_process_dim));
+  if (dim < 1 || dim > max_process_dim)
+    throw InputError(fmt::format("there must be 1 to {} inputs", max_process_dim));
   i64 largest = 1;
   for (const Data& set : sets) {
     const auto require = [&](bool condition, const std::string& what) {
       if (!condition) throw InputError(fmt::format("data set {}: {}", &set - sets.data(), what));
     };
-    require(set.x.cols() == dim, fmt::format("it has {} inputs, and the first has {}", set.x.cols(), dim));
-    require(set.y.size() == set.x.rows(), fmt::format("x has {} rows, and y has {}", set.x.rows(), set.y.size()));
-    require(set.y.size() >= 1 && set.y.size() <= max_process_size, fmt::format("it needs 1 to {} samples", max_process_size));
-    require(set.noise.size() == 0 || (set.noise.size() == set.y.size() && (set.noise.array() >= 0).all()),
+    require(set.x.cols() == dim,
+            fmt::format("it has {} inputs, and the first has {}", set.x.cols(), dim));
+    require(set.y.size() == set.x.rows(),
+            fmt::format("x has {} rows, and y has {}", set.x.rows(), set.y.size()));
+    require(set.y.size() >= 1 && set.y.size() <= max_process_size,
+            fmt::format("it needs 1 to {} samples", max_process_size));
+    require(set.noise.size() == 0 ||
+                (set.noise.size() == set.y.size() && (set.noise.array() >= 0).all()),
             "noise needs a value of at least 0 for each sample");
     largest = std::max<i64>(largest, set.y.size());
   }
   const i64 lengths = std::ssize(options.length_scales);
   const auto is_positive = [](double x) { return x > 0 && std::isnormal(x); };
-  if ((lengths > 1 && lengths != dim) || !std::ranges::all_of(options.length_scales, is_positive) || !is_positive(options.signal.value_or(1)))
-    throw InputError("signal and length_scales must be positive, with one length scale or one for each input");
-  return {options.covariance, static_cast<int>(dim), round_up(static_cast<int>(largest), gp::block)};
+  if ((lengths > 1 && lengths != dim) || !std::ranges::all_of(options.length_scales, is_positive) ||
+      !is_positive(options.signal.value_or(1)))
+    throw InputError(
+        "signal and length_scales must be positive, with one length scale or one for each input");
+  return {options.covariance, static_cast<int>(dim),
+          round_up(static_cast<int>(largest), gp::block)};
 }
 
 }  // namespace
 
-GaussianProcesses::GaussianProcesses(Device& device, const Options& options, const std::vector<Data>& sets)
+GaussianProcesses::GaussianProcesses(Device& device, const Options& options,
+                                     const std::vector<Data>& sets)
     : device_(device), statuses_(sets.size()) {
   const gp::Layout layout = checked_layout(options, sets);
   const auto count = static_cast<int>(sets.size());
@@ -46,7 +55,8 @@ GaussianProcesses::GaussianProcesses(Device& device, const Options& options, con
   memory.commit();
 
   std::vector<double> data(count * layout.data_size());
-  for (int i = 0; i < count; ++i) load({layout, statuses_[i], &data[i * layout.data_size()]}, options, sets[i]);
+  for (int i = 0; i < count; ++i)
+    load({layout, statuses_[i], &data[i * layout.data_size()]}, options, sets[i]);
   staged.upload(data);
   processes_->data.copy_runs_from(staged, layout.data_size());
   processes_->statuses.upload(statuses_);
@@ -65,7 +75,8 @@ GaussianProcesses::GaussianProcesses(Device& device, const Options& options, con
                .jitter = status.jitter,
                .log_likelihood = status.log_likelihood - status.size * wide::log(status.scale),
                .failed = status.failed != 0 || !std::isfinite(status.log_likelihood)};
-    for (int d = 0; d < layout.dim; ++d) own.length_scales.push_back(units_[i].extent[d] * wide::exp(theta[d]));
+    for (int d = 0; d < layout.dim; ++d)
+      own.length_scales.push_back(units_[i].extent[d] * wide::exp(theta[d]));
     fitted_.push_back(std::move(own));
   }
 }
@@ -82,12 +93,18 @@ void GaussianProcesses::load(const gp::Process& process, const Options& options,
   const double extent = (set.y.array() - mean).abs().maxCoeff();
   for (const double y : set.y) squares += (y - mean) / extent * ((y - mean) / extent);
   const double scale = options.signal.value_or(extent > 0 ? extent * std::sqrt(squares / size) : 1);
-  process.status = {.offset = mean, .scale = scale, .size = size, .failed = finite ? 0 : 1, .wanted = finite ? 1 : 0};
+  process.status = {.offset = mean,
+                    .scale = scale,
+                    .size = size,
+                    .failed = finite ? 0 : 1,
+                    .wanted = finite ? 1 : 0};
   for (int d = 0; d < process.dim; ++d) {
     const std::vector<double>& given = options.length_scales;
     double& unit = units.extent[d];
     // A fixed coordinate says nothing of how the values depend on it.
-    unit = !given.empty() ? given[given.size() > 1 ? d : 0] : unit > 0 ? unit : std::numeric_limits<double>::infinity();
+    unit = !given.empty() ? given[given.size() > 1 ? d : 0]
+           : unit > 0     ? unit
+                          : std::numeric_limits<double>::infinity();
     for (int i = 0; i < size; ++i) process.input(d)[i] = (set.x(i, d) - units.origin[d]) / unit;
   }
   for (int i = 0; i < size; ++i) {
@@ -97,22 +114,28 @@ void GaussianProcesses::load(const gp::Process& process, const Options& options,
   }
 }
 
-std::vector<GaussianProcesses::Posterior> GaussianProcesses::predict(const std::vector<Points>& queries) const {
+std::vector<GaussianProcesses::Posterior> GaussianProcesses::predict(
+    const std::vector<Points>& queries) const {
   const gp::Layout layout = processes_->layout;
   const auto runs = static_cast<int>(fitted_.size());
-  if (queries.size() != fitted_.size()) throw InputError(fmt::format("there are {} processes, but queries for {}", runs, queries.size()));
+  if (queries.size() != fitted_.size())
+    throw InputError(
+        fmt::format("there are {} processes, but queries for {}", runs, queries.size()));
   i64 most = 1;
   for (const Points& own : queries) {
     if (own.cols() != layout.dim || own.rows() > 1 << 28 || !own.allFinite())
-      throw InputError(fmt::format("queries must be up to 2^28 rows of {} finite numbers", layout.dim));
+      throw InputError(
+          fmt::format("queries must be up to 2^28 rows of {} finite numbers", layout.dim));
     most = std::max<i64>(most, own.rows());
   }
   const int count = round_up(static_cast<int>(most), gp::block);
   // A CPU core reuses one small workspace, and a GPU block fills its threads.
   const int stretch = std::min(count, device_.concurrency() < 1 << 14 ? gp::block : team_size);
-  const int teams = std::clamp(device_.concurrency() / stretch / runs, 1, divide_up(count, stretch));
+  const int teams =
+      std::clamp(device_.concurrency() / stretch / runs, 1, divide_up(count, stretch));
   Memory memory(device_);
-  const Buffer<double> points(memory, runs, i64{count} * layout.dim), means(memory, runs, count), variances(memory, runs, count);
+  const Buffer<double> points(memory, runs, i64{count} * layout.dim), means(memory, runs, count),
+      variances(memory, runs, count);
   const Buffer<double> workspace(memory, runs, i64{teams} * stretch * layout.capacity);
   memory.commit();
 
@@ -120,16 +143,21 @@ std::vector<GaussianProcesses::Posterior> GaussianProcesses::predict(const std::
   for (int run = 0; run < runs; ++run) {
     const gp::Blocked blocked{&values[run * points.per_run()], layout.dim};
     for (int i = 0; i < queries[run].rows(); ++i) {
-      for (int d = 0; d < layout.dim; ++d) blocked(i, d) = (queries[run](i, d) - units_[run].origin[d]) / units_[run].extent[d];
+      for (int d = 0; d < layout.dim; ++d)
+        blocked(i, d) = (queries[run](i, d) - units_[run].origin[d]) / units_[run].extent[d];
     }
   }
   points.upload(values);
-  launch(device_, gp::Predict{processes_->view(), points.view(), count, stretch, teams, workspace.view(), means.view(), variances.view()},
+  launch(device_,
+         gp::Predict{processes_->view(), points.view(), count, stretch, teams, workspace.view(),
+                     means.view(), variances.view()},
          {runs, teams});
   const std::vector<double> mean = means.download(), variance = variances.download();
   std::vector<Posterior> posteriors;
   for (int run = 0; run < runs; ++run) {
-    const auto own = [&](const std::vector<double>& all) { return Eigen::ArrayXd::Map(&all[i64{run} * count], queries[run].rows()); };
+    const auto own = [&](const std::vector<double>& all) {
+      return Eigen::ArrayXd::Map(&all[i64{run} * count], queries[run].rows());
+    };
     const double scale = fitted_[run].failed ? std::nan("") : statuses_[run].scale;
     posteriors.push_back({own(mean) * scale + statuses_[run].offset, own(variance).sqrt() * scale});
   }

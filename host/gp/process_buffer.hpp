@@ -16,12 +16,16 @@ struct ProcessBuffer {
         count(processes),
         statuses(memory, runs, count),
         data(memory, runs, count * layout.size()),
-        workspace(memory, runs, round_up(std::max(gp::Fit::workspace_size(layout), other_work), i64{gp::block})) {}
+        workspace(memory, runs,
+                  round_up(std::max(gp::Fit::workspace_size(layout), other_work), i64{gp::block})) {
+  }
 
   gp::Processes view() const { return {layout, count, statuses.data(), data.view()}; }
 
-  void fit(Device& device, int item, const gp::FitSettings& settings, const i64* turns = nullptr) const {
-    launch(device, gp::Fit{view(), item, settings, workspace.view(), turns}, {data.runs(), 1, sizeof(gp::Ascent::Progress)});
+  void fit(Device& device, int item, const gp::FitSettings& settings,
+           const i64* turns = nullptr) const {
+    launch(device, gp::Fit{view(), item, settings, workspace.view(), turns},
+           {data.runs(), 1, sizeof(gp::Ascent::Progress)});
   }
 
   gp::Layout layout;

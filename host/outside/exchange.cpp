@@ -46,7 +46,9 @@ void Exchange::write_exact_solutions(OutputArray doubles) {
   const BatchBuffer& batch = experiment_.batch();
   const Buffer<double>* exact = experiment_.exact_solutions();
   solutions_.write(doubles, sizeof(double) * rows() * columns(), [&](void* out) {
-    launch(device(), ExportDoubles{batch.view(), exact != nullptr ? exact->view() : PerRun<double>{}, outside(), static_cast<double*>(out), columns()},
+    launch(device(),
+           ExportDoubles{batch.view(), exact != nullptr ? exact->view() : PerRun<double>{},
+                         outside(), static_cast<double*>(out), columns()},
            batch.extent);
   });
 }

@@ -70,7 +70,7 @@ const std::vector<AlgorithmPart>& algorithm_parts() {
                                  AlgorithmPart::of<PresetEvolution<novelty_search>>(),
                                  AlgorithmPart::of<PresetEvolution<dominated_novelty_search>>(),
                                  AlgorithmPart::of<CmaEs>(),
-AlgorithmPart::of<Ego>(),
+                                 AlgorithmPart::of<Ego>(),
                                  AlgorithmPart::of<PresetEvolution<ga>>(),
                                  AlgorithmPart::of<PresetEvolution<steady_state_ga>>(),
                                  AlgorithmPart::of<PresetEvolution<differential_evolution>>(),

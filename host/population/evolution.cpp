@@ -61,8 +61,7 @@ void Evolution::tell(const Batch& batch) {
                   workspace_.data());
   launch(device_, FillPool{batch, population, pool, population_size_, elitism_, tiling},
          {runs_, tiling.tiles(pool_.capacity())});
-  launch(device_, KeepChampion{batch.runs, pool, champion_.view()},
-         {runs_, 1, greatest_scratch});
+  launch(device_, KeepChampion{batch.runs, pool, champion_.view()}, {runs_, 1, greatest_scratch});
   selection_->rank(batch, pool, order_);
   launch(device_,
          KeepBest{pool.members, order_.sorted_values.view(), population, population_size_, tiling},

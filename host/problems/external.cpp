@@ -41,11 +41,14 @@ void declare_genes(const Section& section, const ExternalProblem::Options& optio
   }
 }
 
-void declare_columns(const Section& section, const ExternalProblem::Options& options, ProblemInfo& info) {
-  if (!options.names.empty() && std::ssize(options.names) != info.dim()) section.fail("names", "needs one for each gene");
+void declare_columns(const Section& section, const ExternalProblem::Options& options,
+                     ProblemInfo& info) {
+  if (!options.names.empty() && std::ssize(options.names) != info.dim())
+    section.fail("names", "needs one for each gene");
   std::set<std::string> distinct{options.objective, ""};
   distinct.insert(options.names.begin(), options.names.end());
-  if (distinct.size() != options.names.size() + 2) section.fail("names", "they and the objective's must differ, and not be empty");
+  if (distinct.size() != options.names.size() + 2)
+    section.fail("names", "they and the objective's must differ, and not be empty");
   info.gene_names = options.names;
   info.objective_name = options.objective;
 
@@ -78,11 +81,16 @@ void ExternalProblem::Options::parameters(Parameters& visit) {
         "[lower, upper] of each gene of an opponent, for coevolution", -max_value, max_value);
   visit("objectives", objectives, "Number of objectives", 1, 64);
   visit.choice("direction", direction, "Which way the objective is better", "maximize minimize");
-  visit("changing", changing, "Your program will announce changes; algorithms made for them take that for granted");
-  visit("names", names, "Of the inputs' columns, for suggest; by default solution_0, solution_1, ...");
+  visit("changing", changing,
+        "Your program will announce changes; algorithms made for them take that for granted");
+  visit("names", names,
+        "Of the inputs' columns, for suggest; by default solution_0, solution_1, ...");
   visit("objective", objective, "The name of the objective's column");
   visit("log", log, "For ego, for all inputs or for each: search on a logarithmic scale");
-  visit("step", step, "For ego, for all inputs or for each: values are the lower bound plus whole steps; 0 for any", 0, max_value);
+  visit(
+      "step", step,
+      "For ego, for all inputs or for each: values are the lower bound plus whole steps; 0 for any",
+      0, max_value);
 }
 
 ProblemInfo ExternalProblem::describe(const Section& section) {

@@ -31,20 +31,27 @@ class KernelProblem final : public Problem {
     info_.sign = options.direction == 0 ? 1 : -1;
     definition_.setup(loader_);
     info_.knows_optimum = info_.period > 0 && info_.sign == (minimized<Definition>() ? -1 : 1) &&
- requires(const float* parts) { definition_.optimum(parts); };
+                          requires(const float* parts) {
+      definition_.optimum(parts);
+    };
     loader_.check(can_change<Definition>);
   }
 
   KernelProblem(const Section& section, Device& device)
-      : KernelProblem(section, device, {{entry_for<Evaluate<Definition>>(device.backend())}, {entry_for<ChangeLandscape<Definition>>(device.backend())}}) {}
+      : KernelProblem(section, device,
+                      {{entry_for<Evaluate<Definition>>(device.backend())},
+                       {entry_for<ChangeLandscape<Definition>>(device.backend())}}) {}
 
   const ProblemInfo& info() const override { return info_; }
 
   void evaluate(const BatchBuffer& batch, int sample, Tiled<float> frames) override {
     if (info_.period > 0 && sample == 0) {
- launch(device_, code_.change, ChangeLandscape<Definition>{definition_, batch.runs.data(), batch.landscapes()}, {batch.extent.runs, 1});
-}
-    const EvaluationData data{batch.view(), batch.scratch.view(), frames, info_.sign, sample, batch.landscapes()};
+      launch(device_, code_.change,
+             ChangeLandscape<Definition>{definition_, batch.runs.data(), batch.landscapes()},
+             {batch.extent.runs, 1});
+    }
+    const EvaluationData data{batch.view(), batch.scratch.view(), frames, info_.sign,
+                              sample,       batch.landscapes()};
     launch(device_, code_.evaluate, Evaluate<Definition>{definition_, data},
            {batch.extent.runs, batch.extent.count, info_.team_scratch});
   }

@@ -125,10 +125,13 @@ fs::path UserHeader::compile_for_cpu(Backend backend) const {
 GpuImage UserHeader::compile_for_gpu(int architecture) const {
   const fs::path file = cached(fmt::format("sm_{}", architecture), [&](const fs::path& result) {
     const GpuImage image = compile_with_nvrtc(unit("#include \"kernels/cuda/entry.cuh\""),
-                                              {"ecotope::Evaluate<ecotope::UserProblem>", "ecotope::ChangeLandscape<ecotope::UserProblem>"},
+                                              {"ecotope::Evaluate<ecotope::UserProblem>",
+                                               "ecotope::ChangeLandscape<ecotope::UserProblem>"},
                                               installed_headers(), architecture);
     if (image.code.empty()) refuse(image.log, " (for the GPU; the device cpu does without)");
-    replace_text(result, [&](std::ostream& out) { out << image.kernels[0] << '\n' << image.kernels[1] << '\n' << image.code; });
+    replace_text(result, [&](std::ostream& out) {
+      out << image.kernels[0] << '\n' << image.kernels[1] << '\n' << image.code;
+    });
   });
   GpuImage image;
   std::ifstream contents = open_input(file);
@@ -143,7 +146,8 @@ std::unique_ptr<Problem> UserHeader::make_problem(Device& device) const {
   void* module =
       dlopen(compile_for_cpu(on_gpu ? Backend::scalar : device.backend()).c_str(), RTLD_NOW);
   if (module == nullptr) throw InputError(path_, dlerror());
-  const auto code = on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : std::vector<KernelCode>(2);
+  const auto code =
+      on_gpu ? device.load(compile_for_gpu(device.gpu().architecture)) : std::vector<KernelCode>(2);
   const auto factory = reinterpret_cast<Factory>(dlsym(module, "ecotope_problem"));
   return std::unique_ptr<Problem>(factory(section_, device, {code[0], code[1]}));
 }

@@ -85,5 +85,6 @@ void load_state(SharedDevice& shared, const nb::dict& arrays,
 
 void bind_jobs(nb::module_& module);
 void bind_parts(nb::module_& module);
+void bind_processes(nb::module_& module);
 
 }  // namespace ecotope::python

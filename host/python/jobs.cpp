@@ -24,9 +24,12 @@ nb::object solutions(SharedJob& self, bool stay) {
   return self.shared
       .alone([&] {
         Exchange& exchange = self.job.exchange();
-        NewArray array({Dtype::of<float>(), {exchange.rows(), exchange.columns()}},
+        const bool exact = exchange.has_exact_solutions();
+        NewArray array({exact ? Dtype::of<double>() : Dtype::of<float>(),
+                        {exchange.rows(), exchange.columns()}},
                        self.job.device(), stay);
-        exchange.write_solutions(array.output());
+        exact ? exchange.write_exact_solutions(array.output())
+              : exchange.write_solutions(array.output());
         return array;
       })
       .to_python();
@@ -113,6 +116,8 @@ void bind_jobs(nb::module_& module) {
       .def_prop_ro("device", [](SharedJob& self) -> SharedDevice& { return self.shared; })
       .def("drive", drive, nb::arg("out").none(), nb::arg("evaluate").none())
       .def("ask", [](SharedJob& self) { self.shared.alone([&] { self.job.ask(); }); })
+      .def("notify_change",
+           [](SharedJob& self) { self.shared.alone([&] { self.job.exchange().notify_change(); }); })
       .def("solutions", solutions)
       .def(
           "tell",

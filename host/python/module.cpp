@@ -25,4 +25,5 @@ NB_MODULE(_native, module) {  // NOLINT: the macro's own code
       .def_prop_ro("stream", [](const SharedDevice& self) { return self.device->gpu().stream; });
   bind_jobs(module);
   bind_parts(module);
+  bind_processes(module);
 }

@@ -7,6 +7,9 @@ const byId = (id) => document.getElementById(id);
 // Five stops of viridis, which colour-blind readers can order.
 const PALETTE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const CURVES = {
+  offline_error: 'offline error', average_error: 'average error', current_error: 'current error',
+  offline_performance: 'offline performance', average_performance: 'average performance',
+  current_performance: 'current performance', best_before_change: 'best before change',
   hypervolume: 'hypervolume', front_size: 'solutions on the front', boundary: 'viability boundary',
   exam: 'champion\'s exam', game_mean: 'mean game',
   qd_score: 'QD-score', coverage: 'coverage', obj_max: 'best objective',
@@ -128,7 +131,7 @@ function drawDots(figure, map) {
   const group = svg(figure.root, 'g', { 'clip-path': 'url(#inside)' });
   for (let i = 0; i < map.dots.length; i += 3) {
     const [x, y, objective] = map.dots.slice(i, i + 3);
-    if (x === null || y === null) continue;
+    if (x === null || y === null || objective === null) continue;
     const fill = `rgb(${colour((objective - low) / (high - low))})`;
     svg(group, 'circle', { cx: figure.x(x), cy: figure.y(y), r: count > 1500 ? 2.2 : 3.5, fill });
   }
@@ -187,6 +190,21 @@ function drawCurves() {
   }
 }
 
+function drawBelief({ name, x, mean, deviation, samples, observations }) {
+  const edge = (side) => mean.map((value, i) => value + side * 1.96 * deviation[i]);
+  const range = extent([...edge(1), ...edge(-1), ...samples.flat(), ...observations.map((o) => o[1])]);
+  const figure = plot(byId('belief').querySelector('div'), { width: 520, height: 300, right: 18 },
+    { range: extent(x), name }, { range, name: 'objective' });
+  const pairs = (values) => values.map((value, i) => [x[i], value]);
+  figure.line([...pairs(edge(1)), ...pairs(edge(-1)).reverse()].flat(), 'band');
+  for (const sample of samples) figure.line(pairs(sample).flat(), 'sample');
+  figure.line(pairs(mean).flat(), 'curve');
+  for (const [at, value, age] of observations) {
+    svg(figure.root, 'circle', { cx: figure.x(at), cy: figure.y(value), r: 3.5, class: age ? 'old' : 'new' });
+  }
+  byId('belief').hidden = false;
+}
+
 function drawTable() {
   const columns = Object.keys(data.summary.runs[0]);
   const head = html(byId('runs'), 'tr');
@@ -214,4 +232,5 @@ byId('run').onchange = drawMap;
 byId('paths').onchange = drawMap;
 drawMap();
 drawCurves();
+if (data.belief) drawBelief(data.belief);
 drawTable();

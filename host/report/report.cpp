@@ -10,6 +10,7 @@
 #include "host/files/csv.hpp"
 #include "host/files/file.hpp"
 #include "host/files/names.hpp"
+#include "host/report/belief.hpp"
 #include "host/run/description.hpp"
 #include "host/run/stored_archive.hpp"
 
@@ -208,18 +209,21 @@ Json page_data(const fs::path& folder) {
   if (!config.at("problem").contains("source"))
     evaluator.emplace(Config::load(folder / file_names::config).set("samples=1"), *device);
   const ProblemInfo problem = evaluator ? evaluator->problem() : load_description(folder);
-  return {{"title", fs::canonical(folder).filename().string()},
-          {"config", config},
-          {"configText", format_json(config)},
-          {"summary", summary},
-          {"objectives", problem.objective_dim},
-          {"measureNames", problem.measure_names},
-          {"ranges", config.value(Json::json_pointer("/algorithm/archive/ranges"),
-                                  values::encode(problem.measure_ranges))},
-          {"walls", walls_of(problem)},
-          {"landmarks", problem.landmarks},
-          {"maps", maps_of(archive, config, problem, evaluator)},
-          {"curves", curves_of(folder / file_names::metrics)}};
+  return {
+      {"title", fs::canonical(folder).filename().string()},
+      {"config", config},
+      {"configText", format_json(config)},
+      {"summary", summary},
+      {"objectives", problem.objective_dim},
+      {"measureNames", problem.measure_names},
+      {"ranges", config.value(Json::json_pointer("/algorithm/archive/ranges"),
+                              values::encode(problem.measure_ranges))},
+      {"walls", walls_of(problem)},
+      {"landmarks", problem.landmarks},
+      {"maps", maps_of(archive, config, problem, evaluator)},
+      {"belief",
+       evaluator ? belief_of(Config::load(folder / file_names::config), problem, archive) : Json()},
+      {"curves", curves_of(folder / file_names::metrics)}};
 }
 
 /// JSON that cannot close the script element that holds it.

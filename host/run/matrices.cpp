@@ -21,7 +21,7 @@ Scores evaluate(const Config& config, const Matrix& solutions, DeviceOptions dev
   const Evaluations results = evaluator(std::span(solutions.data(), solutions.size()));
   return {
       DoubleMatrix::Map(results.objective.data(), solutions.rows(),
-                      evaluator.problem().objective_dim),
+                        evaluator.problem().objective_dim),
       Matrix::Map(results.measures.data(), solutions.rows(), evaluator.problem().measure_dim())};
 }
 
@@ -49,11 +49,12 @@ NearestNeighbours nearest_neighbours(const Matrix& queries, const Matrix& points
 
 ArchiveData load_archive(const fs::path& folder) {
   StoredArchive stored(folder);
-  ArchiveData archive{Matrix(stored.size(), stored.dim),
-                      DoubleMatrix::Map(stored.objective.data(), stored.size(), stored.objective_dim),
-                      Matrix::Map(stored.measures().data(), stored.size(), stored.measure_dim),
-                      Eigen::VectorXi::Map(stored.index.data(), stored.size()),
-                      Eigen::VectorXi::Map(stored.run.data(), stored.size())};
+  ArchiveData archive{
+      Matrix(stored.size(), stored.dim),
+      DoubleMatrix::Map(stored.objective.data(), stored.size(), stored.objective_dim),
+      Matrix::Map(stored.measures().data(), stored.size(), stored.measure_dim),
+      Eigen::VectorXi::Map(stored.index.data(), stored.size()),
+      Eigen::VectorXi::Map(stored.run.data(), stored.size())};
   stored.for_each_solution([&](i64 row, std::span<const float> genes) {
     std::ranges::copy(genes, archive.solution.row(row).data());
   });

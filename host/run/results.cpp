@@ -83,7 +83,9 @@ void list_archive(const ArraySink& file, const Experiment& experiment) {
       }
       file.write(bytes);
     };
-    const DeviceArray solutions = column == &PopulationBuffer::solution && result.exact ? *result.exact : (result.solutions->*column)();
+    const DeviceArray solutions = column == &PopulationBuffer::solution && result.exact
+                                      ? *result.exact
+                                      : (result.solutions->*column)();
     const DeviceArray champions =
         result.champions != nullptr ? (result.champions->*column)() : solutions;
     NpyHeader header = solutions.header();

@@ -28,7 +28,8 @@ NpyStream StoredArchive::open(const char* name, size_t rank) {
 }
 
 template <class Gene>
-void StoredArchive::for_each_solution(const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use) {
+void StoredArchive::for_each_solution(
+    const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use) {
   const NpyStream stream = open("solution", 2);
   const i64 block_rows = std::max<i64>(1, (1 << 16) / std::max<i64>(dim, 1));
   std::vector<Gene> block;
@@ -40,8 +41,10 @@ void StoredArchive::for_each_solution(const std::type_identity_t<std::function<v
   }
 }
 
-template void StoredArchive::for_each_solution<float>(const std::function<void(i64, std::span<const float>)>&);
-template void StoredArchive::for_each_solution<double>(const std::function<void(i64, std::span<const double>)>&);
+template void StoredArchive::for_each_solution<float>(
+    const std::function<void(i64, std::span<const float>)>&);
+template void StoredArchive::for_each_solution<double>(
+    const std::function<void(i64, std::span<const double>)>&);
 
 void StoredArchive::export_csv(std::ostream& out) {
   open("solution", 2).header().dtype.bytes == 8 ? export_as<double>(out) : export_as<float>(out);

@@ -14,7 +14,8 @@ class StoredArchive {
   i64 size() const { return std::ssize(run); }
   /// Calls `use(row, genes)` for every row in order.
   template <class Gene = float>
-  void for_each_solution(const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use);
+  void for_each_solution(
+      const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use);
   /// Row-major.
   std::vector<float> measures() { return open("measures", 2).read_all<float>(); }
   /// With pyribs' columns, and `run` if there are several.

@@ -21,12 +21,14 @@ Suggestion consult(const Config& config, Advisor::Question question, DeviceOptio
   if (info.objective_dim > 1) root.problem.fail("", "has several objectives, and ego takes one");
 
   TrialTable table = trials(info);
-  Advisor advisor(*opened.device, root.algorithm, info, root.seed, std::move(table.timeline), question);
+  Advisor advisor(*opened.device, root.algorithm, info, root.seed, std::move(table.timeline),
+                  question);
   Suggestion suggestion{table.input_names, advisor.answer()};
   if (question == Advisor::Question::next) return suggestion;
   const auto [mean, deviation] = advisor.believe(suggestion.values)[0];
   suggestion.columns.insert(suggestion.columns.end(), {"predicted", "lower", "upper"});
-  suggestion.values.insert(suggestion.values.end(), {mean, mean - 1.96 * deviation, mean + 1.96 * deviation});
+  suggestion.values.insert(suggestion.values.end(),
+                           {mean, mean - 1.96 * deviation, mean + 1.96 * deviation});
   return suggestion;
 }
 
@@ -42,16 +44,20 @@ void Suggestion::print(std::ostream& out) const {
   csv.end_row();
 }
 
-Suggestion suggest(const Config& config, const fs::path& table, Advisor::Question question, const NextTrial& next, DeviceOptions device) {
-  return consult(config, question, device, [&](const ProblemInfo& problem) { return load_trials(table, problem, next); });
+Suggestion suggest(const Config& config, const fs::path& table, Advisor::Question question,
+                   const NextTrial& next, DeviceOptions device) {
+  return consult(config, question, device,
+                 [&](const ProblemInfo& problem) { return load_trials(table, problem, next); });
 }
 
-Suggestion suggest(const Config& config, Timeline trials, Advisor::Question question, DeviceOptions device) {
+Suggestion suggest(const Config& config, Timeline trials, Advisor::Question question,
+                   DeviceOptions device) {
   return consult(config, question, device, [&](const ProblemInfo& problem) {
     TrialTable table{std::move(trials)};
     for (int d = 0; d < problem.dim(); ++d) table.input_names.push_back(problem.gene_name(d));
     for (const Observation& trial : table.timeline.observations) {
-      if (trial.inputs.size() != table.input_names.size()) throw InputError("a trial has the wrong number of inputs");
+      if (trial.inputs.size() != table.input_names.size())
+        throw InputError("a trial has the wrong number of inputs");
     }
     return table;
   });

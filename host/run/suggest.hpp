@@ -14,11 +14,12 @@ struct Suggestion {
   void print(std::ostream& out) const;
 };
 
-/// The next trials for a table of earlier ones, or the best setting with its predicted value and 95%
-/// interval.
+/// The next trials for a table of earlier ones, or the best setting with its predicted value and
+/// 95% interval.
 Suggestion suggest(const Config& config, const fs::path& table, Advisor::Question question,
                    const NextTrial& next = {}, DeviceOptions device = {});
 /// The same, for trials in memory.
-Suggestion suggest(const Config& config, Timeline trials, Advisor::Question question, DeviceOptions device = {});
+Suggestion suggest(const Config& config, Timeline trials, Advisor::Question question,
+                   DeviceOptions device = {});
 
 }  // namespace ecotope

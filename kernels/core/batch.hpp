@@ -16,8 +16,8 @@ struct Run {
   i64 invalid = 0;
   i64 improved_at = 0;  ///< evaluations at the algorithm's last success
   i64 solved_at = 0;    ///< evaluations when the problem was first solved, or 0
-  i64 period = 0;  ///< evaluations between a built-in problem's changes, or 0
-  i64 announced = 0;  ///< changes that an outside program has told of
+  i64 period = 0;       ///< evaluations between a built-in problem's changes, or 0
+  i64 announced = 0;    ///< changes that an outside program has told of
   int live = 0;         ///< rows in the current batch
   int samples = 1;      ///< evaluations of each row
   Stop stop = Stop::none;
@@ -25,7 +25,9 @@ struct Run {
   ECOTOPE_FN bool active() const { return stop == Stop::none; }
   ECOTOPE_FN int rows() const { return active() ? live : 0; }
   ECOTOPE_FN i64 evaluations_after_batch() const { return evaluations + i64{live} * samples; }
-  ECOTOPE_FN i64 epoch_of(i64 number) const { return announced + (period > 0 ? number / period : 0); }
+  ECOTOPE_FN i64 epoch_of(i64 number) const {
+    return announced + (period > 0 ? number / period : 0);
+  }
   ECOTOPE_FN i64 epoch() const { return epoch_of(evaluations); }
   /// Rows in all earlier batches.
   ECOTOPE_FN i64 candidates() const { return samples == 1 ? evaluations : evaluations / samples; }

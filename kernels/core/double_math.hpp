@@ -49,8 +49,9 @@ ECOTOPE_FN Double exp_in_range(Double x) {
   const Double shifted = fma(x, Double(1.4426950408889634), Double(rounder));
   const Double k = shifted - rounder;
   const Double r = fma(k, Double(-ln2_low), fma(k, Double(-ln2_high), x));
-  const Double series = polynomial(r, 1.0, 1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
-                                   1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600);
+  const Double series =
+      polynomial(r, 1.0, 1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
+                 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600);
   return from_bits(to_bits(series) + (to_bits(shifted) << 52));
 }
 
@@ -66,8 +67,8 @@ ECOTOPE_FN Double log(Double x) {
   const Double k = from_bits(biased | to_bits(0x1p52)) - (0x1p52 + 1023);
   const Double m = from_bits(to_bits(x) - ((biased - 1023) << 52));
   const Double s = (m - 1.0) / (m + 1.0);
-  const Double series = polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15,
-                                   2.0 / 17, 2.0 / 19, 2.0 / 21);
+  const Double series = polynomial(s * s, 2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11,
+                                   2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21);
   return fma(k, Double(ln2_high), fma(k, Double(ln2_low), s * series));
 }
 

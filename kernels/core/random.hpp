@@ -34,7 +34,10 @@ enum class Purpose : u32 {
   strategy,
   direction,
   lottery,
-  noise, outside, landscape };
+  noise,
+  outside,
+  landscape
+};
 
 /// The stream of one individual (one per lane) in one generation, for one purpose.
 template <class Real>

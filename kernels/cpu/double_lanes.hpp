@@ -30,13 +30,17 @@ ECOTOPE_FN LaneDouble::Mask operator<(LaneDouble a, LaneDouble b) { return {a.ra
 ECOTOPE_FN LaneDouble select(LaneDouble::Mask mask, LaneDouble yes, LaneDouble no) {
   return mask.raw ? yes.raw : no.raw;
 }
-ECOTOPE_FN LaneDouble fma(LaneDouble a, LaneDouble b, LaneDouble c) { return native::fma(a.raw, b.raw, c.raw); }
+ECOTOPE_FN LaneDouble fma(LaneDouble a, LaneDouble b, LaneDouble c) {
+  return native::fma(a.raw, b.raw, c.raw);
+}
 ECOTOPE_FN LaneDouble sqrt(LaneDouble x) { return native::sqrt(x.raw); }
 ECOTOPE_FN LaneDouble min(LaneDouble a, LaneDouble b) { return native::min(a.raw, b.raw); }
 ECOTOPE_FN LaneDouble max(LaneDouble a, LaneDouble b) { return native::max(a.raw, b.raw); }
 ECOTOPE_FN LaneDouble::Bits to_bits(LaneDouble x) { return LaneDouble::Bits(x.raw); }
 ECOTOPE_FN LaneDouble from_bits(LaneDouble::Bits bits) { return LaneDouble::Raw(bits); }
-ECOTOPE_FN void store(double* to, LaneDouble x) { *reinterpret_cast<LaneDouble::Unaligned*>(to) = x.raw; }
+ECOTOPE_FN void store(double* to, LaneDouble x) {
+  *reinterpret_cast<LaneDouble::Unaligned*>(to) = x.raw;
+}
 
 }  // namespace lane_types
 

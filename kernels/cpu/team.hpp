@@ -84,7 +84,9 @@ class Team {
   }
 
   ECOTOPE_FN static void add(i64* target, i64 value) { *target += value; }
-  ECOTOPE_FN static void raise(u64* target, u64 value) { *target = value > *target ? value : *target; }
+  ECOTOPE_FN static void raise(u64* target, u64 value) {
+    *target = value > *target ? value : *target;
+  }
 
   template <class T>
   ECOTOPE_FN T* scratch() const {

@@ -9,7 +9,8 @@ std::string cuda_obstacle() { return "this build has no CUDA support"; }
 
 std::unique_ptr<Device> make_cuda_device() { throw std::runtime_error(cuda_obstacle()); }
 
-GpuImage compile_with_nvrtc(const std::string& /*source*/, const std::vector<std::string>& /*kernel_types*/,
+GpuImage compile_with_nvrtc(const std::string& /*source*/,
+                            const std::vector<std::string>& /*kernel_types*/,
                             const std::string& /*include_folder*/, int /*architecture*/) {
   throw std::logic_error(cuda_obstacle());
 }

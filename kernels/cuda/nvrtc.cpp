@@ -34,8 +34,11 @@ GpuImage compile_with_nvrtc(const std::string& source, const std::vector<std::st
     throw std::bad_alloc();
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> cleanup(
       &program, ECOTOPE_NVRTC(nvrtcDestroyProgram));
-  const auto name_of = [](const std::string& type) { return fmt::format("&ecotope::gpu::run_kernel<{}>", type); };
-  for (const std::string& type : kernel_types) ECOTOPE_NVRTC(nvrtcAddNameExpression)(program, name_of(type).c_str());
+  const auto name_of = [](const std::string& type) {
+    return fmt::format("&ecotope::gpu::run_kernel<{}>", type);
+  };
+  for (const std::string& type : kernel_types)
+    ECOTOPE_NVRTC(nvrtcAddNameExpression)(program, name_of(type).c_str());
   const std::string target = fmt::format("-arch=sm_{}", architecture),
                     include = "-I" + include_folder;
   // Division, square roots and subnormals follow IEEE by default.

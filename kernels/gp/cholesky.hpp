@@ -14,7 +14,9 @@ struct Blocked {
   int columns;
 
   /// The row's next column is `block` further on, and the next row of its block 1.
-  ECOTOPE_FN double* row(int i) const { return data + i64{i / block} * block * columns + i % block; }
+  ECOTOPE_FN double* row(int i) const {
+    return data + i64{i / block} * block * columns + i % block;
+  }
   ECOTOPE_FN double& operator()(int i, int column) const { return row(i)[i64{column} * block]; }
 };
 
@@ -76,11 +78,12 @@ struct Factor {
     });
   }
 
-  /// Turns K into L in place, from the row `from` on: earlier rows are done already. Rows from `size`
-  /// to `rows` are right-hand sides, and are solved on the way. All three are multiples of 8. It sets
-  /// `failed` if a pivot is not above `least_pivot`.
+  /// Turns K into L in place, from the row `from` on: earlier rows are done already. Rows from
+  /// `size` to `rows` are right-hand sides, and are solved on the way. All three are multiples
+  /// of 8. It sets `failed` if a pivot is not above `least_pivot`.
   template <class Team>
-  ECOTOPE_FN void factorize(const Team& team, int from, int size, int rows, double least_pivot, int& failed) const {
+  ECOTOPE_FN void factorize(const Team& team, int from, int size, int rows, double least_pivot,
+                            int& failed) const {
     for (int first = 0; first < size; first += block) {
       if (first >= from) {
         team.for_doubles(block, [&]<class Double>(Lanes<Double> /*lanes*/, int c) {
@@ -120,7 +123,8 @@ struct Factor {
       for_block([&](int i) {
         column[i] = entries[c * block + i];
         for_block([&](int k) {
-          if (k < c && i >= c) column[i] = fma(-entries[k * block + i], entries[k * block + c], column[i]);
+          if (k < c && i >= c)
+            column[i] = fma(-entries[k * block + i], entries[k * block + c], column[i]);
         });
       });
       const bool positive = column[c] > least_pivot && is_finite(column[c]);

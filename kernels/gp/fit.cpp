@@ -1,4 +1,5 @@
 #include "kernels/gp/fit.hpp"
+
 #include "kernels/gp/predict.hpp"
 #include "kernels/instantiate.hpp"
 

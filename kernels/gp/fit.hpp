@@ -9,29 +9,34 @@ struct Prior {
   double centre, precision, lowest, highest;
 };
 
+/// It grows with the root of the dimension (Hvarfner, Hellsten and Nardi 2024).
+ECOTOPE_FN double typical_log_length(int dim) { return 0.5 * wide::log(0.04 * dim); }
+
 struct FitSettings {
   Learned learned;
   bool last_is_time = false;
   double tolerance = 0.02;  ///< of the log posterior
   int cold_steps = 40, warm_steps = 10;
 
-  /// Length scales grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024).
   ECOTOPE_FN Prior prior(const Process& gp, int p) const {
     const int space = gp.dim - (last_is_time ? 1 : 0);
     const double unit = gp.status.log_unit;
-    if (p < space) return {unit + 0.5 * wide::log(0.04 * space), 1.0 / 3, unit - 7, unit + 5};
+    if (p < space) return {unit + typical_log_length(space), 1.0 / 3, unit - 7, unit + 5};
     if (p < gp.dim) return {1, 0.5, -4, 7};
     if (p == gp.signal()) return {0, 0.25, -9, 12};
     return {p == gp.noise() ? -6.0 : -3.0, 0.125, -20, 3};
   }
 
   ECOTOPE_FN bool learns(const Process& gp, int p) const {
-    return p < gp.dim ? learned.lengths : p == gp.signal() ? learned.signal : p == gp.noise() ? learned.noise : learned.drift;
+    return p < gp.dim         ? learned.lengths
+           : p == gp.signal() ? learned.signal
+           : p == gp.noise()  ? learned.noise
+                              : learned.drift;
   }
 };
 
-/// Serial, and driven from outside: each `advance` takes the value at the process's hyperparameters,
-/// and sets the next ones.
+/// Serial, and driven from outside: each `advance` takes the value at the process's
+/// hyperparameters, and sets the next ones.
 class Ascent {
  public:
   struct Progress {
@@ -44,8 +49,14 @@ class Ascent {
     return round_up(i64{layout.parameters()} * (layout.parameters() + 5), i64{block});
   }
 
-  ECOTOPE_FN Ascent(const Process& process, const FitSettings& settings, Progress& progress, double* workspace, i64 turn)
-      : gp_(process), settings_(settings), progress_(progress), workspace_(workspace), count_(process.parameters()), turn_(turn) {}
+  ECOTOPE_FN Ascent(const Process& process, const FitSettings& settings, Progress& progress,
+                    double* workspace, i64 turn)
+      : gp_(process),
+        settings_(settings),
+        progress_(progress),
+        workspace_(workspace),
+        count_(process.parameters()),
+        turn_(turn) {}
 
   ECOTOPE_FN double* gradient() const { return vector(0); }
 
@@ -66,7 +77,9 @@ class Ascent {
     const int starts = !settings_.learned.lengths ? 1 : warm ? 2 : 3;
     const double value = log_posterior();
     const bool started = evaluations > starts;
-    progress_.at_best = evaluations == 1 || value > progress_.best + (started ? 1e-4 * progress_.step * progress_.slope : 0);
+    progress_.at_best =
+        evaluations == 1 ||
+        value > progress_.best + (started ? 1e-4 * progress_.step * progress_.slope : 0);
     if (progress_.at_best && started) update_curvature();
     for (int p = 0; p < count_ && progress_.at_best; ++p) {
       best()[p] = gp_.theta()[p];
@@ -87,7 +100,8 @@ class Ascent {
     progress_.done = finished && progress_.at_best;
     progress_.returning = finished;
     for (int p = 0; p < count_; ++p) {
-      if (settings_.learns(gp_, p)) move(p, best()[p] + (finished ? 0 : progress_.step * direction()[p]));
+      if (settings_.learns(gp_, p))
+        move(p, best()[p] + (finished ? 0 : progress_.step * direction()[p]));
     }
   }
 
@@ -107,7 +121,8 @@ class Ascent {
   ECOTOPE_FN void start_afresh(int which) const {
     const double shift = which == 0 ? 0 : which == 1 ? -1.6 : 1.1;
     for (int p = 0; p < count_; ++p) {
-      if (settings_.learns(gp_, p)) move(p, settings_.prior(gp_, p).centre + (p < gp_.dim ? shift : 0));
+      if (settings_.learns(gp_, p))
+        move(p, settings_.prior(gp_, p).centre + (p < gp_.dim ? shift : 0));
     }
   }
 
@@ -148,7 +163,8 @@ class Ascent {
     for (int p = 0; p < count_; ++p) {
       for (int q = 0; q < count_; ++q) {
         double& entry = inverse_hessian(p)[q];
-        entry += curved ? rho * ((1 + rho * yhy) * s(p) * s(q) - hy[p] * s(q) - s(p) * hy[q]) : entry;
+        entry +=
+            curved ? rho * ((1 + rho * yhy) * s(p) * s(q) - hy[p] * s(q) - s(p) * hy[q]) : entry;
       }
     }
   }
@@ -166,12 +182,14 @@ class Ascent {
     progress_.slope = 0;
     for (int p = 0; p < count_; ++p) {
       direction()[p] = 0;
-      for (int q = 0; q < count_ && free[p] != 0; ++q) direction()[p] += inverse_hessian(p)[q] * free[q];
+      for (int q = 0; q < count_ && free[p] != 0; ++q)
+        direction()[p] += inverse_hessian(p)[q] * free[q];
       progress_.slope += direction()[p] * free[p];
       longest = max(longest, max(direction()[p], -direction()[p]));
     }
     progress_.step = min(1.0, 1.5 / longest);
-    return squares > settings_.tolerance && (progress_.updates < 2 || progress_.slope > settings_.tolerance);
+    return squares > settings_.tolerance &&
+           (progress_.updates < 2 || progress_.slope > settings_.tolerance);
   }
 
   const Process& gp_;
@@ -200,8 +218,10 @@ struct Fit {
     const Process process = processes(run, item);
     if (process.status.wanted == 0) return;
     auto& progress = *team.template scratch<Ascent::Progress>();
-    const Ascent ascent(process, settings, progress, workspace[run], turns == nullptr ? 0 : turns[run]);
-    const Likelihood likelihood(process, settings.learned, workspace[run] + Ascent::workspace_size(process));
+    const Ascent ascent(process, settings, progress, workspace[run],
+                        turns == nullptr ? 0 : turns[run]);
+    const Likelihood likelihood(process, settings.learned,
+                                workspace[run] + Ascent::workspace_size(process));
     team.once([&] { ascent.begin(); });
     for (int evaluations = 1; !progress.done; ++evaluations) {
       likelihood.evaluate(team, ascent.gradient());

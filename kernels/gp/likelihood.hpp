@@ -42,7 +42,9 @@ class Likelihood {
         status.jitter = jitter;
         status.failed = 0;
       });
-      team.for_each(status.size, [&](int i) { gp_.column(Layout::diagonal)[i] = signal + max(noise_of(i), jitter * signal); });
+      team.for_each(status.size, [&](int i) {
+        gp_.column(Layout::diagonal)[i] = signal + max(noise_of(i), jitter * signal);
+      });
       gp_.factorize(team, 0, slopes_);
       if (status.failed == 0 || jitter > 0.5 * most_jitter) break;
     }
@@ -95,7 +97,8 @@ class Likelihood {
   ECOTOPE_FN void sum_row(Lanes<Double> lanes, int i) const {
     const double places[block] = {0, 1, 2, 3, 4, 5, 6, 7};
     const int begin = i / block * block;
-    const Double place = Lanes<Double>::width == 1 ? Double(i - begin) : lanes.load(places + (i - begin));
+    const Double place =
+        Lanes<Double>::width == 1 ? Double(i - begin) : lanes.load(places + (i - begin));
     const Double alpha = lanes.load(gp_.column(Layout::alpha) + i);
     const bool matern = gp_.covariance == Covariance::matern52;
     Double signal = 0.0, own = 0.0;
@@ -133,7 +136,8 @@ class Likelihood {
       pivot = select(place < Double(c), pivot, lanes.load(&gp_.factor().lower(i, begin + c)));
     });
     const Double fit = lanes.load(gp_.column(Layout::y) + i) * alpha;
-    store(terms(gp_.parameters()) + i, fma(fit, Double(-0.5), wide::log(pivot) - 0.9189385332046727));
+    store(terms(gp_.parameters()) + i,
+          fma(fit, Double(-0.5), wide::log(pivot) - 0.9189385332046727));
   }
 
   const Process& gp_;

@@ -40,7 +40,8 @@ struct Surrogate {
     Double sum = 0.0;
     for (int item = first; item < processes.count; ++item) {
       const Process surface = processes(run, item);
-      sum = sum + fma(surface.mean_at<Double>(point), Double(surface.status.scale), Double(surface.status.offset));
+      sum = sum + fma(surface.mean_at<Double>(point), Double(surface.status.scale),
+                      Double(surface.status.offset));
     }
     return sum;
   }
@@ -68,30 +69,36 @@ struct MakePlan {
     if (!runs[run].active()) return;
     const Observations& seen = surrogate.seen;
     const Model model = surrogate.model;
-    const double present = given_now != nullptr ? *given_now : static_cast<double>(runs[run].epoch());
+    const double present =
+        given_now != nullptr ? *given_now : static_cast<double>(runs[run].epoch());
     const int count = seen.count(run), first_present = seen.first_from(run, present);
     const auto is_valid = [&](int i) { return is_finite(seen.value(run, i)); };
     int last_valid = count - 1;
     while (last_valid >= 0 && !is_valid(last_valid)) --last_valid;
 
-    const bool remembers = model == Model::ignore || model == Model::old_as_noise || model == Model::time_as_dimension;
+    const bool remembers =
+        model == Model::ignore || model == Model::old_as_noise || model == Model::time_as_dimension;
     const bool revisits = in_epochs && model != Model::reset && model != Model::ignore;
     const bool unmeasured = last_valid >= 0 && last_valid < first_present;
     const double latest = last_valid >= 0 ? seen.time(run, last_valid) : present;
     const bool repeats_best = suggests && revisits && first_present == count && unmeasured;
     // Until the new epoch has a result, the last one's model has to serve.
-    const bool looks_back = repeats_best || (unmeasured && (!remembers || latest < present - history) && (model != Model::reset || !suggests));
+    const bool looks_back =
+        repeats_best || (unmeasured && (!remembers || latest < present - history) &&
+                         (model != Model::reset || !suggests));
     const double now = looks_back ? latest : present;
     const int first = seen.first_from(run, remembers ? now - history : now);
 
     const int made = count - (model == Model::reset ? first_present : 0);
     const bool has_past = last_valid >= 0 && seen.time(run, 0) < present;
     int design_left = last_valid < first ? 1 << 30 : initial - made;
-    if (revisits && has_past) design_left = max(design_left, min(after_change, 1 + after_change - (count - first_present)));
+    if (revisits && has_past)
+      design_left = max(design_left, min(after_change, 1 + after_change - (count - first_present)));
     team.once([&] {
       Plan& plan = surrogate.plans[run];
       plan = {.now = now,
-              .oldest_age = first < count && seen.time(run, first) < now ? now - seen.time(run, first) : 1,
+              .oldest_age =
+                  first < count && seen.time(run, first) < now ? now - seen.time(run, first) : 1,
               .first = first,
               .first_current = looks_back ? seen.first_from(run, now) : first_present,
               .end = looks_back ? last_valid + 1 : count,
@@ -110,7 +117,9 @@ struct Memories {
   PerRun<double> values;
 
   ECOTOPE_FN static int size(Layout layout) { return layout.parameters() + 2; }
-  ECOTOPE_FN double* of(int run, Layout layout, int local) const { return values[run] + i64{local} * size(layout); }
+  ECOTOPE_FN double* of(int run, Layout layout, int local) const {
+    return values[run] + i64{local} * size(layout);
+  }
 };
 
 /// Fills one process of each run. Of more than `most` observations it takes the incumbent's nearest
@@ -156,9 +165,11 @@ struct SelectData {
     bool has_surface = false;
     for (int earlier = item + 1; earlier < surrogate.processes.count; ++earlier)
       has_surface |= surrogate.processes(run, earlier).status.size > 0;
-    team.for_doubles(has_surface ? round_up(size, block) : 0, [&]<class Double>(Lanes<Double> lanes, int k) {
-      store(y + k, lanes.load(y + k) - surrogate.surfaces_at<Double>(run, item + 1, blocked.row(k)));
-    });
+    team.for_doubles(
+        has_surface ? round_up(size, block) : 0, [&]<class Double>(Lanes<Double> lanes, int k) {
+          store(y + k,
+                lanes.load(y + k) - surrogate.surfaces_at<Double>(run, item + 1, blocked.row(k)));
+        });
     standardize(team, run, process, size, has_surface || surrogate.zero_mean);
   }
 
@@ -171,17 +182,19 @@ struct SelectData {
     const int best = first_greatest(team, first, end, value_of);
     if (best < 0) return 0;
     // Without noise, a value that was measured again gives way.
-    const bool renewed = item == 0 && !surrogate.noisy && plan.first_current < end && is_finite(value_of(plan.first_current));
+    const bool renewed = item == 0 && !surrogate.noisy && plan.first_current < end &&
+                         is_finite(value_of(plan.first_current));
     const auto usable = [&](int i) {
       return !seen.pending(run, i) &&
-             !(renewed && i < plan.first_current && seen.same_place(run, i, seen.inputs(run, plan.first_current)));
+             !(renewed && i < plan.first_current &&
+               seen.same_place(run, i, seen.inputs(run, plan.first_current)));
     };
     const auto take = [&](auto test) {
       return min(most, team.select(
-          end - first, [&](int i) { return usable(first + i) && test(first + i); },
-          [&](int i, int k) {
-            if (k < most) chosen[run][k] = first + i;
-          }));
+                           end - first, [&](int i) { return usable(first + i) && test(first + i); },
+                           [&](int i, int k) {
+                             if (k < most) chosen[run][k] = first + i;
+                           }));
     };
     if (end - first <= most) return take([](int /*i*/) { return true; });
 
@@ -208,13 +221,18 @@ struct SelectData {
     double* factors = points[run];
     team.for_each(seen.dim, [&](int d) {
       const Axis& axis = surrogate.axes[d];
-      factors[d] = axis.lower == axis.upper ? 0 : 1 / (axis.logarithmic ? wide::log(axis.upper / axis.lower) : axis.upper - axis.lower);
+      factors[d] = axis.lower == axis.upper
+                       ? 0
+                       : 1 / (axis.logarithmic ? wide::log(axis.upper / axis.lower)
+                                               : axis.upper - axis.lower);
     });
     team.for_each(end - first, [&](int i) {
       const double *own = seen.inputs(run, first + i), *other = seen.inputs(run, centre);
       double sum = 0;
       for (int d = 0; d < seen.dim; ++d) {
-        const double gap = (surrogate.axes[d].logarithmic ? wide::log(own[d] / other[d]) : own[d] - other[d]) * factors[d];
+        const double gap =
+            (surrogate.axes[d].logarithmic ? wide::log(own[d] / other[d]) : own[d] - other[d]) *
+            factors[d];
         sum += gap * gap;
       }
       squares[i] = static_cast<float>(sum);
@@ -222,9 +240,12 @@ struct SelectData {
     // Floats that are not negative order as their bits do.
     u32 reach = 0;
     for (u32 bit = 1U << 30; bit >= 1U << 10; bit /= 2) {
-      const double within = team.sum(end - first, [&](int i) { return to_bits(squares[i]) < (reach | bit) ? 1.0 : 0.0; });
+      const double within = team.sum(
+          end - first, [&](int i) { return to_bits(squares[i]) < (reach | bit) ? 1.0 : 0.0; });
       // Copies of the centre cannot be told apart.
-      const double copies = reach > 0 ? 0 : team.sum(end - first, [&](int i) { return squares[i] == 0.0f ? 1.0 : 0.0; });
+      const double copies =
+          reach > 0 ? 0
+                    : team.sum(end - first, [&](int i) { return squares[i] == 0.0f ? 1.0 : 0.0; });
       if ((within <= most || within == copies) && (reach | bit) < 0x7f000000U) reach |= bit;
     }
     return min(from_bits(reach), static_cast<float>(seen.dim));
@@ -232,29 +253,49 @@ struct SelectData {
 
   /// Values with no spread keep the last scale.
   template <class Team>
-  ECOTOPE_FN void standardize(const Team& team, int run, const Process& process, int size, bool about_zero) const {
+  ECOTOPE_FN void standardize(const Team& team, int run, const Process& process, int size,
+                              bool about_zero) const {
     Plan& plan = surrogate.plans[run];
     double* y = process.column(Layout::y);
     const double origin = size > 0 ? y[0] : 0;
-    const double offset = about_zero || size == 0 ? 0 : origin + team.sum(size, [&](int k) { return y[k] - origin; }) / size;
-    const int farthest = first_greatest(team, 0, size, [&](int k) { return max(y[k] - offset, offset - y[k]); });
+    const double offset = about_zero || size == 0 ? 0 : origin + team.sum(size, [&](int k) {
+      return y[k] - origin;
+    }) / size;
+    const int farthest =
+        first_greatest(team, 0, size, [&](int k) { return max(y[k] - offset, offset - y[k]); });
     const double extent = farthest < 0 ? 0 : max(y[farthest] - offset, offset - y[farthest]);
     const double* memory = memories.of(run, process, plan.local);
     const bool warm = item == 0 && memory[0] != 0;
     double scale = warm ? memory[1] : max(surrogate.noise, extent);
     if (extent > 0 && size > 1)
-      scale = extent * sqrt(team.sum(size, [&](int k) { return (y[k] - offset) / extent * ((y[k] - offset) / extent); }) / size);
+      scale = extent * sqrt(team.sum(size, [&](int k) {
+                return (y[k] - offset) / extent * ((y[k] - offset) / extent);
+              }) / size);
+    // A few residuals say less about their size and smoothness than the surface below them does.
+    const Process below = surrogate.processes(run, min(item + 1, surrogate.processes.count - 1));
+    const bool on_surface = item + 1 < surrogate.processes.count && below.status.size > 1;
+    if (on_surface) scale = below.status.scale;
     if (!(scale > 0)) scale = 1;
     const double noise = surrogate.noise / scale, old_noise = surrogate.old_noise / scale;
     team.for_each(size, [&](int k) {
       y[k] = (y[k] - offset) / scale;
-      process.column(Layout::known_noise)[k] =
-          min(noise * noise + old_noise * old_noise * plan.oldest_age * process.column(Layout::age)[k], 1e30);
+      process.column(Layout::known_noise)[k] = min(
+          noise * noise + old_noise * old_noise * plan.oldest_age * process.column(Layout::age)[k],
+          1e30);
     });
-    team.for_each(process.parameters(), [&](int p) { process.theta()[p] = warm ? memory[2 + p] : 0; });
+    team.for_each(process.parameters(),
+                  [&](int p) { process.theta()[p] = warm ? memory[2 + p] : 0; });
     team.once([&] {
-      const double log_unit = item == 0 && plan.local != 0 ? wide::log(4 * plan.radius) : 0;
-      process.status = {.offset = offset, .scale = scale, .log_unit = log_unit, .size = size, .wanted = 1, .warm = warm ? 1 : 0};
+      double log_unit = 0;
+      for (int d = 0; d < process.dim && on_surface; ++d)
+        log_unit += (below.theta()[d] - typical_log_length(process.dim)) / process.dim;
+      if (item == 0 && plan.local != 0) log_unit = wide::log(4 * plan.radius);
+      process.status = {.offset = offset,
+                        .scale = scale,
+                        .log_unit = log_unit,
+                        .size = size,
+                        .wanted = 1,
+                        .warm = warm ? 1 : 0};
       if (item == 0) plan.surfaces_at = plan.now + 1;
     });
   }

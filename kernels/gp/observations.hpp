@@ -16,18 +16,23 @@ struct Axis {
 
   ECOTOPE_FN double to_unit(double x) const {
     if (lower == upper) return 0;
-    return logarithmic ? wide::log(x / lower) / wide::log(upper / lower) : (x - lower) / (upper - lower);
+    return logarithmic ? wide::log(x / lower) / wide::log(upper / lower)
+                       : (x - lower) / (upper - lower);
   }
 
   /// The nearest value that can be tried.
   ECOTOPE_FN double from_unit(double unit) const {
-    double x = logarithmic ? lower * wide::exp(unit * wide::log(upper / lower)) : lower + unit * (upper - lower);
+    double x = logarithmic ? lower * wide::exp(unit * wide::log(upper / lower))
+                           : lower + unit * (upper - lower);
     x = unit >= 1 ? upper : wide::clamp(x, lower, upper);
     if (step > 0) {
-      const double steps = min(wide::round_even((x - lower) / step), wide::round_even((upper - lower) / step - 0.499999));
+      const double steps = min(wide::round_even((x - lower) / step),
+                               wide::round_even((upper - lower) / step - 0.499999));
       // Three steps of 0.1 are to read 0.3.
       const double whole = wide::round_even((lower + steps * step) * 1e9);
-      x = step >= 1e-6 && max(whole, -whole) < 1e15 && is_decimal(step) && is_decimal(lower) ? whole / 1e9 : lower + steps * step;
+      x = step >= 1e-6 && max(whole, -whole) < 1e15 && is_decimal(step) && is_decimal(lower)
+              ? whole / 1e9
+              : lower + steps * step;
       x = min(x, upper);
     }
     return float32 ? static_cast<double>(static_cast<float>(x)) : x;

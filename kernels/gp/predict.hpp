@@ -19,11 +19,13 @@ struct Predict {
     const Process process = processes(run, 0);
     const Blocked points{queries[run], process.dim}, solved{workspace[run], process.capacity};
     for (int first = number * stretch; first < count; first += teams * stretch) {
-      team.for_doubles(min(stretch, count - first), [&]<class Double>(Lanes<Double> /*lanes*/, int i) {
-        const auto posterior = process.predict<Double>(points.row(first + i), solved.row(number * stretch + i));
-        store(means[run] + first + i, posterior.mean);
-        store(variances[run] + first + i, posterior.variance);
-      });
+      team.for_doubles(
+          min(stretch, count - first), [&]<class Double>(Lanes<Double> /*lanes*/, int i) {
+            const auto posterior =
+                process.predict<Double>(points.row(first + i), solved.row(number * stretch + i));
+            store(means[run] + first + i, posterior.mean);
+            store(variances[run] + first + i, posterior.variance);
+          });
     }
   }
 };

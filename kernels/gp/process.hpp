@@ -1,7 +1,8 @@
 // One Gaussian process of a batch: its data, hyperparameters and posterior.
 //
 // With r^2 = sum of (x_d - x'_d)^2 / l_d^2, the covariance is s^2 exp(-r^2 / 2), or for Matern 5/2
-// s^2 (1 + q + q^2 / 3) exp(-q) with q^2 = 5 r^2. Inputs are about 0 to 1, and outputs standardised.
+// s^2 (1 + q + q^2 / 3) exp(-q) with q^2 = 5 r^2. Inputs are about 0 to 1, and outputs
+// standardised.
 #pragma once
 
 #include "kernels/gp/cholesky.hpp"
@@ -30,7 +31,8 @@ struct Layout {
   int dim;
   int capacity;  ///< a multiple of 8
 
-  /// The logarithms of the length scales, s^2, the noise variance, and its growth with each unit of age.
+  /// The logarithms of the length scales, s^2, the noise variance, and its growth with each unit of
+  /// age.
   ECOTOPE_FN int parameters() const { return dim + 3; }
   ECOTOPE_FN int signal() const { return dim; }
   ECOTOPE_FN int noise() const { return dim + 1; }
@@ -38,7 +40,9 @@ struct Layout {
 
   /// Each has `capacity` values. The inputs follow, and then the inputs over their length scales.
   enum Column { y, known_noise, age, live, diagonal, alpha, first_input };
-  ECOTOPE_FN i64 data_size() const { return i64{capacity} * (first_input + 2 * dim) + 2 * round_up(parameters(), block); }
+  ECOTOPE_FN i64 data_size() const {
+    return i64{capacity} * (first_input + 2 * dim) + 2 * round_up(parameters(), block);
+  }
   /// The factor has one more block, for y.
   ECOTOPE_FN i64 size() const { return data_size() + i64{capacity} * (capacity + block); }
 };
@@ -95,7 +99,8 @@ struct Process : Layout {
   template <class Double>
   ECOTOPE_FN Covariances<Double> covariances_at(const double* point, int first) const {
     return covariances<Double>(
-        [&](int d) { return Lanes<Double>::load(point + i64{d} * block) * inverse_lengths()[d]; }, first);
+        [&](int d) { return Lanes<Double>::load(point + i64{d} * block) * inverse_lengths()[d]; },
+        first);
   }
 
   template <class Double>
@@ -127,7 +132,8 @@ struct Process : Layout {
 
   /// Adds the gradient of the sum of weight x covariance, over eight samples.
   template <class Double>
-  ECOTOPE_FN void add_gradient(const double* point, int first, Eight<Double> weights, double* gradient) const {
+  ECOTOPE_FN void add_gradient(const double* point, int first, Eight<Double> weights,
+                               double* gradient) const {
     const Eight<Double> slope = covariances_at<Double>(point, first).slope;
     for_block([&](int c) { weights.at[c] = weights.at[c] * slope.at[c]; });
     for (int d = 0; d < dim; ++d) {
@@ -135,7 +141,8 @@ struct Process : Layout {
       const Double own = Lanes<Double>::load(point + at) * inverse_lengths()[d];
       Double sum = 0.0;
       for_block([&](int c) { sum = fma(weights.at[c], scaled(d)[first + c] - own, sum); });
-      store(gradient + at, fma(sum, Double(inverse_lengths()[d]), Lanes<Double>::load(gradient + at)));
+      store(gradient + at,
+            fma(sum, Double(inverse_lengths()[d]), Lanes<Double>::load(gradient + at)));
     }
   }
 
@@ -162,7 +169,8 @@ struct Process : Layout {
       if (i >= from) lower(i, i) = i < size ? column(diagonal)[i] : 1;
       for_block([&](int c) { lower(padded + c, i) = c == 0 && i < size ? column(y)[i] : 0; });
     });
-    factor().factorize(team, from, padded, padded + block, 0.1 * status.jitter * status.signal, status.failed);
+    factor().factorize(team, from, padded, padded + block, 0.1 * status.jitter * status.signal,
+                       status.failed);
   }
 };
 

@@ -34,18 +34,22 @@ class Acquisition {
   template <class Team>
   ECOTOPE_FN void score_by_mean(const Team& team, int count) const {
     team.for_doubles(round_up(count, block), [&]<class Double>(Lanes<Double> /*lanes*/, int i) {
-      store(scores + i, gp.mean_at<Double>(points.row(i)) + earlier_surfaces<Double>(points.row(i)));
+      store(scores + i,
+            gp.mean_at<Double>(points.row(i)) + earlier_surfaces<Double>(points.row(i)));
     });
   }
 
   template <class Team>
-  ECOTOPE_FN void score_by_improvement(const Team& team, int first, int count, double incumbent) const {
+  ECOTOPE_FN void score_by_improvement(const Team& team, int first, int count,
+                                       double incumbent) const {
     for (int done = 0; done < count; done += team_size) {
-      team.for_doubles(min(team_size, count - done), [&]<class Double>(Lanes<Double> /*lanes*/, int i) {
-        Double unused;
-        store(scores + first + done + i,
-              improvement<Double>(points.row(first + done + i), solved_.row(i), incumbent, unused).logarithm);
-      });
+      team.for_doubles(
+          min(team_size, count - done), [&]<class Double>(Lanes<Double> /*lanes*/, int i) {
+            Double unused;
+            store(scores + first + done + i, improvement<Double>(points.row(first + done + i),
+                                                                 solved_.row(i), incumbent, unused)
+                                                 .logarithm);
+          });
     }
   }
 
@@ -55,7 +59,8 @@ class Acquisition {
   ECOTOPE_FN void climb(const Team& team, int first, int steps, double incumbent, Box box) const {
     team.for_doubles(block, [&]<class Double>(Lanes<Double> lanes, int i) {
       double *best = points.row(first + i), *point = points.row(first + block + i);
-      double *gradient = points.row(first + 2 * block + i), *stride = points.row(first + 3 * block + i);
+      double *gradient = points.row(first + 2 * block + i),
+             *stride = points.row(first + 3 * block + i);
       for (int d = 0; d < gp.dim; ++d) {
         store(point + i64{d} * block, lanes.load(best + i64{d} * block));
         store(stride + i64{d} * block, Double(0.0));
@@ -67,11 +72,13 @@ class Acquisition {
         highest = select(higher, value, highest);
         for (int d = 0; d < surrogate_.seen.dim; ++d) {
           const i64 at = i64{d} * block;
-          const Double x = lanes.load(point + at), slope = lanes.load(gradient + at), last = lanes.load(stride + at);
+          const Double x = lanes.load(point + at), slope = lanes.load(gradient + at),
+                       last = lanes.load(stride + at);
           const Double sign = select(slope < Double(0.0), Double(-1.0), Double(1.0));
           const double width = box.upper(d) - box.lower(d);
-          const Double next = step == 0 ? sign * (0.05 * min(width, 1 / gp.inverse_lengths()[d]))
-                                        : last * select(last * sign < Double(0.0), Double(-0.5), Double(1.2));
+          const Double next =
+              step == 0 ? sign * (0.05 * min(width, 1 / gp.inverse_lengths()[d]))
+                        : last * select(last * sign < Double(0.0), Double(-0.5), Double(1.2));
           store(best + at, select(higher, x, lanes.load(best + at)));
           store(stride + at, next);
           store(point + at, wide::clamp(x + next, box.lower(d), box.upper(d)));
@@ -104,7 +111,8 @@ class Acquisition {
 
  private:
   template <class Double>
-  ECOTOPE_FN Improvement<Double> improvement(const double* point, double* solved, double incumbent, Double& deviation) const {
+  ECOTOPE_FN Improvement<Double> improvement(const double* point, double* solved, double incumbent,
+                                             Double& deviation) const {
     const Prediction<Double> posterior = gp.predict<Double>(point, solved);
     deviation = sqrt(max(posterior.variance, Double(1e-4 * gp.status.jitter * gp.status.signal)));
     return log_improvement(posterior.mean + earlier_surfaces<Double>(point) - incumbent, deviation);
@@ -112,7 +120,8 @@ class Acquisition {
 
   /// With v = L^-1 k and z = L^-1 y, the mean is v'z and the variance s^2 - v'v.
   template <class Double>
-  ECOTOPE_FN Double ascent_direction(const double* point, double* solved, double incumbent, double* gradient) const {
+  ECOTOPE_FN Double ascent_direction(const double* point, double* solved, double incumbent,
+                                     double* gradient) const {
     Double deviation;
     const Improvement<Double> gain = improvement<Double>(point, solved, incumbent, deviation);
     const Double by_solved = -gain.by_deviation / deviation;
@@ -125,11 +134,15 @@ class Acquisition {
         Eight<Double> weights;
         if (item == 0) {
           weights = Eight<Double>::load(solved, first);
-          for_block([&](int c) { weights.at[c] = fma(weights.at[c], by_solved, by_mean * gp.whitened()[i64{first + c} * block]); });
+          for_block([&](int c) {
+            weights.at[c] =
+                fma(weights.at[c], by_solved, by_mean * gp.whitened()[i64{first + c} * block]);
+          });
           gp.factor().backward(weights, solved, padded, first);
           weights.save(solved, first);
         } else {
-          for_block([&](int c) { weights.at[c] = by_mean * process.column(Layout::alpha)[first + c]; });
+          for_block(
+              [&](int c) { weights.at[c] = by_mean * process.column(Layout::alpha)[first + c]; });
         }
         process.add_gradient(point, first, weights, gradient);
       }
@@ -169,7 +182,8 @@ struct Suggest {
 
     // First come the trials that are pending, and then the new rows.
     for (int row = plan.first_present - seen.count(run); row < rows; ++row) {
-      double* x = row < 0 ? seen.inputs(run, seen.count(run) + row) : solutions[run] + i64{row} * seen.dim;
+      double* x =
+          row < 0 ? seen.inputs(run, seen.count(run) + row) : solutions[run] + i64{row} * seen.dim;
       if (row < 0) {
         if (!suggests || !seen.pending(run, seen.count(run) + row)) continue;
       } else if (row < first_row) {
@@ -179,9 +193,14 @@ struct Suggest {
           x[d] = suggests ? wide::clamp(old, axis.lower, axis.upper) : old;
         });
       } else if (best < 0 || row - first_row < plan.design_left) {
-        team.for_each(seen.dim, [&](int d) { x[d] = design(run, seen.count(run) - plan.first_present + row, d); });
+        team.for_each(seen.dim, [&](int d) {
+          x[d] = design(run, seen.count(run) - plan.first_present + row, d);
+        });
       } else {
-        maximize(team, run, row, acquisition, best, incumbent);
+        // Without a margin, the search would polish one optimum to no end, and the next epoch
+        // would know nothing of the rest.
+        maximize(team, run, row, acquisition, best,
+                 incumbent + (plan.first_present > 0 ? 1e-3 : 1e-5));
       }
       if (best < 0 || row + 1 == rows) continue;
       team.for_each(block, [&](int i) { surrogate.place(x, 0, acquisition.points.row(i), block); });
@@ -204,7 +223,8 @@ struct Suggest {
       const Plan& plan = own.plans[run];
       if (own.axes[d].lower == own.axes[d].upper) return 0;
       if (plan.local == 0) return max(side, 0.0);
-      return wide::clamp(own.axes[d].to_unit(own.seen.inputs(run, plan.centre)[d]) + side * plan.radius, 0, 1);
+      return wide::clamp(
+          own.axes[d].to_unit(own.seen.inputs(run, plan.centre)[d]) + side * plan.radius, 0, 1);
     }
     ECOTOPE_FN double lower(int d) const { return end(d, -1); }
     ECOTOPE_FN double upper(int d) const { return end(d, 1); }
@@ -215,27 +235,34 @@ struct Suggest {
   /// A Latin hypercube gives each point the stratum of its rank among random numbers.
   ECOTOPE_FN double design(int run, int number, int d) const {
     const auto stream = [&](int point) {
-      return Draws({batch.runs[run].seed, i64{surrogate.plans[run].first_present} << 12 | d, point, Purpose::start});
+      return Draws({batch.runs[run].seed, i64{surrogate.plans[run].first_present} << 12 | d, point,
+                    Purpose::start});
     };
     Draws own = stream(number);
     const u32 word = own.word();
     const int size = latin ? design_size : 1, first = number / size * size;
     int stratum = 0;
-    for (int other = first; other < first + size; ++other) stratum += stream(other).word() < word ? 1 : 0;
+    for (int other = first; other < first + size; ++other)
+      stratum += stream(other).word() < word ? 1 : 0;
     const Axis& axis = surrogate.axes[d];
     // The end values of a stepped input get their full share.
-    const double margin = axis.step > 0 && !axis.logarithmic && axis.upper > axis.lower ? 0.5 * axis.step / (axis.upper - axis.lower) : 0;
+    const double margin = axis.step > 0 && !axis.logarithmic && axis.upper > axis.lower
+                              ? 0.5 * axis.step / (axis.upper - axis.lower)
+                              : 0;
     return axis.from_unit((stratum + uniform(own.word())) / size * (1 + 2 * margin) - margin);
   }
 
   /// The best observation: by its value in this epoch or, with noise or none yet, by the posterior.
   template <class Team>
-  ECOTOPE_FN int find_incumbent(const Team& team, int run, const Acquisition& acquisition, double& value) const {
+  ECOTOPE_FN int find_incumbent(const Team& team, int run, const Acquisition& acquisition,
+                                double& value) const {
     const Observations& seen = surrogate.seen;
     const Plan& plan = surrogate.plans[run];
     const Process& gp = acquisition.gp;
     const int from = surrogate.model == Model::ignore ? plan.first : plan.first_current;
-    int best = surrogate.noisy ? -1 : first_greatest(team, from, plan.end, [&](int i) { return seen.value(run, i); });
+    int best = surrogate.noisy ? -1 : first_greatest(team, from, plan.end, [&](int i) {
+      return seen.value(run, i);
+    });
     if (best >= 0) {
       value = (seen.value(run, best) - gp.status.offset) / gp.status.scale;
       return best;
@@ -244,10 +271,13 @@ struct Suggest {
       const int count = min(team_size, gp.status.size - first);
       const int* sample = chosen[run] + first;
       team.for_each(round_up(count, block), [&](int k) {
-        surrogate.place(seen.inputs(run, sample[min(k, count - 1)]), 0, acquisition.points.row(k), block);
+        surrogate.place(seen.inputs(run, sample[min(k, count - 1)]), 0, acquisition.points.row(k),
+                        block);
       });
       acquisition.score_by_mean(team, count);
-      const int k = first_greatest(team, 0, count, [&](int i) { return is_finite(seen.value(run, sample[i])) ? acquisition.scores[i] : wide::not_a_number(); });
+      const int k = first_greatest(team, 0, count, [&](int i) {
+        return is_finite(seen.value(run, sample[i])) ? acquisition.scores[i] : wide::not_a_number();
+      });
       if (k < 0 || (best >= 0 && acquisition.scores[k] <= value)) continue;
       best = sample[k];
       value = acquisition.scores[k];
@@ -257,7 +287,8 @@ struct Suggest {
 
   /// Five groups are spread over the box. The others lie ever closer around the best observation.
   template <class Team>
-  ECOTOPE_FN void draw_candidates(const Team& team, int run, int row, const Acquisition& acquisition, int count, int best) const {
+  ECOTOPE_FN void draw_candidates(const Team& team, int run, int row,
+                                  const Acquisition& acquisition, int count, int best) const {
     const Process& gp = acquisition.gp;
     const int dim = surrogate.seen.dim, spread = count / block * 5;
     team.for_each(dim, divide_up(count, 4), [&](int d, int quad) {
@@ -271,17 +302,23 @@ struct Suggest {
       ECOTOPE_UNROLL
       for (int i = 0; i < 4; ++i) {
         const int k = 4 * quad + i, group = k / (count / block);
-        const double reach = min(upper - lower, 1 / gp.inverse_lengths()[d]) * (group == 5 ? 1 : group == 6 ? 0.25 : 0.04);
-        const double unit = d == 0 && k < spread ? (k + uniform(words[i])) / spread : uniform(words[i]);
-        acquisition.points(k, d) = k < spread ? lower + unit * (upper - lower)
-                                              : wide::clamp(centre + reach * (2 * unit - 1), lower, upper);
+        const double reach =
+            min(upper - lower, 1 / gp.inverse_lengths()[d]) * (group == 5   ? 1
+                                                               : group == 6 ? 0.25
+                                                                            : 0.04);
+        const double unit =
+            d == 0 && k < spread ? (k + uniform(words[i])) / spread : uniform(words[i]);
+        acquisition.points(k, d) = k < spread
+                                       ? lower + unit * (upper - lower)
+                                       : wide::clamp(centre + reach * (2 * unit - 1), lower, upper);
       }
     });
     team.for_each(gp.dim > dim ? count : 0, [&](int k) { acquisition.points(k, dim) = 0; });
   }
 
   template <class Team>
-  ECOTOPE_FN void maximize(const Team& team, int run, int row, const Acquisition& acquisition, int around, double incumbent) const {
+  ECOTOPE_FN void maximize(const Team& team, int run, int row, const Acquisition& acquisition,
+                           int around, double incumbent) const {
     const Blocked& points = acquisition.points;
     double* scores = acquisition.scores;
     const int dim = surrogate.seen.dim, count = Acquisition::candidates(dim);
@@ -291,13 +328,16 @@ struct Suggest {
       for (int d = 0; d < dim; ++d) {
         const Axis& axis = surrogate.axes[d];
         if (axis.step == 0) continue;
-        team.for_each(size, [&](int k) { points(first + k, d) = axis.to_unit(axis.from_unit(points(first + k, d))); });
+        team.for_each(size, [&](int k) {
+          points(first + k, d) = axis.to_unit(axis.from_unit(points(first + k, d)));
+        });
       }
       acquisition.score_by_improvement(team, first, size, incumbent);
       if (round == 1) break;
       team.for_each(block, [&](int group) {
         int best = group * (count / block);
-        for (int k = best; k < (group + 1) * (count / block); ++k) best = scores[k] > scores[best] ? k : best;
+        for (int k = best; k < (group + 1) * (count / block); ++k)
+          best = scores[k] > scores[best] ? k : best;
         for (int d = 0; d < acquisition.gp.dim; ++d) points(count + group, d) = points(best, d);
       });
       acquisition.climb(team, count, dim == 1 ? 8 : 24, incumbent, Box{*this, run});
@@ -307,7 +347,8 @@ struct Suggest {
 
   /// A point is tried again within an epoch only under real noise, or if no other is left.
   template <class Team>
-  ECOTOPE_FN void take_best_new(const Team& team, int run, int row, const Acquisition& acquisition, int count) const {
+  ECOTOPE_FN void take_best_new(const Team& team, int run, int row, const Acquisition& acquisition,
+                                int count) const {
     const Observations& seen = surrogate.seen;
     const Process& gp = acquisition.gp;
     const int first = surrogate.plans[run].first_present, old = seen.count(run) - first;
@@ -315,12 +356,16 @@ struct Suggest {
     double* x = solutions[run] + i64{row} * seen.dim;
     const auto score_of = [&](int k) { return acquisition.scores[k]; };
     const auto take = [&](int k) {
-      team.for_each(seen.dim, [&](int d) { x[d] = surrogate.axes[d].from_unit(acquisition.points(k, d)); });
+      team.for_each(seen.dim,
+                    [&](int d) { x[d] = surrogate.axes[d].from_unit(acquisition.points(k, d)); });
     };
     const auto is_taken = [&](int i) {
-      if (i < old) return seen.same_place(run, first + i, x) && !(replicates && is_finite(seen.value(run, first + i)));
+      if (i < old)
+        return seen.same_place(run, first + i, x) &&
+               !(replicates && is_finite(seen.value(run, first + i)));
       bool same = true;
-      for (int d = 0; d < seen.dim; ++d) same &= solutions[run][i64{i - old} * seen.dim + d] == x[d];
+      for (int d = 0; d < seen.dim; ++d)
+        same &= solutions[run][i64{i - old} * seen.dim + d] == x[d];
       return same;
     };
     const int favourite = first_greatest(team, 0, count, score_of);
@@ -345,7 +390,8 @@ struct ReadSurrogate {
     const Process gp = surrogate.processes(run, 0);
     surrogate.place(inputs + i64{i} * surrogate.seen.dim, 0, points.row(i), block);
     const Prediction<double> posterior = gp.predict<double>(points.row(i), solved.row(i));
-    out[i64{2} * i] = gp.status.offset + gp.status.scale * posterior.mean + surrogate.surfaces_at<double>(run, 1, points.row(i));
+    out[i64{2} * i] = gp.status.offset + gp.status.scale * posterior.mean +
+                      surrogate.surfaces_at<double>(run, 1, points.row(i));
     out[i64{2} * i + 1] = gp.status.scale * sqrt(posterior.variance);
   }
 };
@@ -384,11 +430,13 @@ struct Observe {
       seen.rows.copy_scores(run, i, batch, row);
       if (batch.valid(run, row)) return;
       seen.rows.objective_of(run, i) = wide::not_a_number();
-      for (int axis = 0; axis < seen.rows.measure_dim; ++axis) seen.rows.measures_of(run, i)[axis] = not_a_number();
+      for (int axis = 0; axis < seen.rows.measure_dim; ++axis)
+        seen.rows.measures_of(run, i)[axis] = not_a_number();
       team.add(&state.invalid, 1);
     });
     team.once([&] { seen.rows.count[run] = end; });
-    const int best = first_greatest(team, seen.first_from(run, seen.time(run, end - 1)), end, [&](int i) { return seen.value(run, i); });
+    const int best = first_greatest(team, seen.first_from(run, seen.time(run, end - 1)), end,
+                                    [&](int i) { return seen.value(run, i); });
 
     const Process gp = surrogate.processes(run, 0);
     const bool fitted = gp.status.size > 1 && gp.status.failed == 0;
@@ -400,10 +448,12 @@ struct Observe {
         memory[1] = gp.status.scale;
       }
       if (best >= first) state.improved_at = state.evaluations_after_batch();
-      const double learned = fitted ? gp.status.scale * wide::exp(0.5 * gp.theta()[gp.noise()]) : wide::not_a_number();
-      *reinterpret_cast<EgoMetrics*>(metrics[run]) = {best >= 0 ? seen.value(run, best) : wide::not_a_number(),
-                                                      static_cast<double>(gp.status.size),
-                                                      learns_noise ? learned : surrogate.noise, gp.status.jitter};
+      const double learned =
+          fitted ? gp.status.scale * wide::exp(0.5 * gp.theta()[gp.noise()]) : wide::not_a_number();
+      *reinterpret_cast<EgoMetrics*>(metrics[run]) = {
+          best >= 0 ? seen.value(run, best) : wide::not_a_number(),
+          static_cast<double>(gp.status.size), learns_noise ? learned : surrogate.noise,
+          gp.status.jitter};
     });
   }
 };

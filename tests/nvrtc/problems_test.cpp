@@ -15,7 +15,9 @@ TEST_P(Nvrtc, CompilesTheProblemWithoutWarnings) {
   const ecotope::GpuImage image = ecotope::compile_with_nvrtc(
       "#include \"problems/list.hpp\"\n#include \"kernels/cuda/entry.cuh\"\nnamespace problems = "
       "ecotope::problems;\n",
-      {std::string("ecotope::Evaluate<") + GetParam() + ">", std::string("ecotope::ChangeLandscape<") + GetParam() + ">"}, ".", 90);
+      {std::string("ecotope::Evaluate<") + GetParam() + ">",
+       std::string("ecotope::ChangeLandscape<") + GetParam() + ">"},
+      ".", 90);
   EXPECT_EQ(image.log, "");
   EXPECT_GT(image.code.size(), 1000U);
 }

@@ -16,6 +16,7 @@ ALGORITHMS = {
         "differential_evolution self_adaptive_es viability_evolution random_search".split(),
         PROBLEM,
     ),
+    "ego": PROBLEM,
     "nsga2": {**PROBLEM, "objectives": 2},
     "genetic_programming": {**PROBLEM, "tree": [2, 1, 3]},
     "coevolution": {**PROBLEM, "opponent_bounds": [[0, 1]] * 3},
@@ -61,7 +62,9 @@ def test_every_algorithm_by_ask_and_tell_equals_a_run_and_survives_saving(name, 
             [objective, measures[:, 0]]
         ) if name == "nsga2" else objective, measures
 
-    settings = config(3000, problem=ALGORITHMS[name], algorithm={"name": name}, runs=2)
+    settings = config(
+        30 if name == "ego" else 3000, problem=ALGORITHMS[name], algorithm={"name": name}, runs=2
+    )
     optimizer = ecotope.Optimizer(settings)
     for step in range(10_000):
         if step in (0, 2):

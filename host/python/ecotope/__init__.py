@@ -4,6 +4,7 @@ from pathlib import Path
 
 from . import archives, emitters, schedulers
 from ._bridge import native
+from ._gaussian_process import GaussianProcess
 from ._novelty import novelty
 from ._optimizer import Optimizer
 from ._results import Result, load
@@ -15,6 +16,7 @@ EXAMPLES: Path = native.examples()
 
 __all__ = [
     "EXAMPLES",
+    "GaussianProcess",
     "Optimizer",
     "Result",
     "archives",

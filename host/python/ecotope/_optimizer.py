@@ -38,6 +38,10 @@ class Optimizer:
         """The results, in the order of the rows. NaN marks a failed evaluation."""
         self._job.tell(take(objective, self._device), take(measures, self._device))
 
+    def notify_change(self) -> None:
+        """The problem has changed since the last `tell`."""
+        self._job.notify_change()
+
     def _solutions(self) -> Any:
         return give(self._job.solutions(self._arrays is not None), self._arrays)
 

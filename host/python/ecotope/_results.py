@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._bridge import Array, PathLike, native
+from ._bridge import Array, PathLike, native, native_config
 
 Columns = dict[str, Array]
 
@@ -42,13 +42,36 @@ class Result:
 
     @property
     def best(self) -> dict[str, Any]:
-        """The archive's row with the best objective, over all runs."""
+        """The archive's row with the best objective, over all runs. For ego, of the last epoch."""
         objective = self.archive["objective"]
         if objective.ndim > 1 or len(objective) == 0:
             raise ValueError("a best solution needs one objective, and a solution that is valid")
         sign = 1 if self.config["problem"]["direction"] == "maximize" else -1
-        row = np.argmax(sign * objective)
+        if self.config["algorithm"]["name"] == "ego":
+            objective = np.where(
+                self.archive["index"] == self.archive["index"].max(), objective, np.nan
+            )
+        row = np.nanargmax(sign * objective)
         return {name: values[row] for name, values in self.archive.items() if name != "centroids"}
+
+    def recommend(self, run: int = 0) -> dict[str, Any]:
+        """For ego: the solution that its model expects most of, with a 95% interval.
+
+        Under noise, trust this and not `best`. It builds the problem, and so compiles any header.
+        """
+        own = self.archive["run"] == run
+        trials = (
+            np.ascontiguousarray(self.archive[name][own], np.float64)
+            for name in ("solution", "objective", "index")
+        )
+        config = native_config(self.config if self.folder is None else self.folder / "config.json")
+        *solution, predicted, lower, upper = native.recommend(config, *trials)
+        return {
+            "solution": np.array(solution),
+            "predicted": predicted,
+            "lower": lower,
+            "upper": upper,
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         names = ("config", "summary", "folder", "metrics", "archive")
