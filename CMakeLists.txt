@@ -41,9 +41,9 @@ target_link_libraries(ecotope PUBLIC Eigen3::Eigen
           ecotope_xxhash Threads::Threads ${CMAKE_DL_LIBS})
 
 ecotope_add_kernels(ecotope
-  kernels/archive.cpp kernels/cma.cpp kernels/competition.cpp kernels/gp/fit.cpp
+  kernels/archive.cpp kernels/changes.cpp kernels/cma.cpp kernels/competition.cpp kernels/gp/fit.cpp
   kernels/gp/search.cpp kernels/neighbours.cpp
-  kernels/outside.cpp kernels/population.cpp kernels/progress.cpp kernels/variation.cpp problems/list.cpp)
+  kernels/outside.cpp kernels/population.cpp kernels/progress.cpp kernels/swarms/methods.cpp kernels/variation.cpp problems/list.cpp)
 ecotope_embed(ecotope host/report/page.html host/report/page.css host/report/page.js)
 
 if(ECOTOPE_CUDA)

@@ -40,21 +40,37 @@ def regret(_: Ecotope) -> None:
     from scipy.stats import mannwhitneyu
 
     package = importlib.import_module("ecotope")
-    header("Median regret of 20 runs", "Problem", "Ecotope", "BoTorch", "p, for Ecotope being worse")
+    header(
+        "Median regret of 20 runs", "Problem", "Ecotope", "BoTorch", "p, for Ecotope being worse"
+    )
     for name, dim, budget, noise, least in (
         ("branin", 2, 40, 0.0, 0.397887),
         ("branin", 2, 40, 1.0, 0.397887),
         ("hartmann6", 6, 100, 0.0, -3.322368),
     ):
         result = package.run(
-            {"problem": {"name": name}, "algorithm": {"name": "ego"}, "noise": {"objective": noise}, "runs": 20, "stop": {"evaluations": budget}}
+            {
+                "problem": {"name": name},
+                "algorithm": {"name": "ego"},
+                "noise": {"objective": noise},
+                "runs": 20,
+                "stop": {"evaluations": budget},
+            }
         )
         chosen = np.array([result.recommend(run)["solution"] for run in range(20)])
         unit = (chosen + np.array([5, 0])) / 15 if name == "branin" else chosen
         ours = call_peer("peer_ego", "function", "cpu", name, unit) - least
-        theirs = np.array(call_peer("peer_ego", "botorch_regrets", "cpu", name, dim, budget, noise, 20)) - least
+        theirs = (
+            np.array(call_peer("peer_ego", "botorch_regrets", "cpu", name, dim, budget, noise, 20))
+            - least
+        )
         p = mannwhitneyu(ours, theirs, alternative="greater").pvalue
-        row(f"{name}, noise {noise:g}", f"{np.median(ours):.2g}", f"{np.median(theirs):.2g}", f"{p:.2g}")
+        row(
+            f"{name}, noise {noise:g}",
+            f"{np.median(ours):.2g}",
+            f"{np.median(theirs):.2g}",
+            f"{p:.2g}",
+        )
 
 
 def external(dim: int, **algorithm: Any) -> dict[str, Any]:
@@ -68,7 +84,11 @@ def seconds_from_scratch(ecotope: Ecotope, x: np.ndarray, y: np.ndarray) -> floa
         config.write_text(json.dumps(external(x.shape[1])))
         names = ",".join([*(f"solution_{d}" for d in range(x.shape[1])), "objective"])
         np.savetxt(table, np.column_stack([x, y]), delimiter=",", header=names, comments="")
-        return float(subprocess.check_output([ecotope.binary.with_name("ecotope_time_suggestion"), config, table]))
+        return float(
+            subprocess.check_output(
+                [ecotope.binary.with_name("ecotope_time_suggestion"), config, table]
+            )
+        )
 
 
 def searched(name: str, dim: int, rows: int, runs: int) -> tuple[np.ndarray, np.ndarray, float]:
@@ -88,20 +108,41 @@ def searched(name: str, dim: int, rows: int, runs: int) -> tuple[np.ndarray, np.
 
 
 def ego_speed(ecotope: Ecotope) -> None:
-    header("One suggestion", "Work", "From scratch", "BoTorch", "egobox", "In a loop", "128 runs", "Batched BoTorch")
+    header(
+        "One suggestion",
+        "Work",
+        "From scratch",
+        "BoTorch",
+        "egobox",
+        "In a loop",
+        "128 runs",
+        "Batched BoTorch",
+    )
     for name, dim, rows in SIZES:
         (x,), (y,), warm = call_peer("ego", "searched", "cpu", name, dim, rows, 1)
         cold = seconds_from_scratch(ecotope, x, y)
-        peers = [call_peer("peer_ego", f"{peer}_seconds", "cpu", x, y) for peer in ("botorch", "egobox")]
+        peers = [
+            call_peer("peer_ego", f"{peer}_seconds", "cpu", x, y) for peer in ("botorch", "egobox")
+        ]
         xs, ys, together = call_peer("ego", "searched", "cpu", name, dim, rows, 128)
         batched = call_peer("peer_ego", "batched_botorch_seconds", "cpu", xs, ys)
         ratios = (f"{peer / cold:.0f}x" if peer else "failed" for peer in peers)
-        row(f"{dim}-D, n = {rows}", f"{cold * 1e3:.2f} ms", *ratios, f"{warm * 1e3:.2f} ms", f"{together * 1e3:.1f} ms", f"{batched / together:.0f}x")
+        row(
+            f"{dim}-D, n = {rows}",
+            f"{cold * 1e3:.2f} ms",
+            *ratios,
+            f"{warm * 1e3:.2f} ms",
+            f"{together * 1e3:.1f} ms",
+            f"{batched / together:.0f}x",
+        )
 
     header("A suggestion in 20-D", "Observations", "Milliseconds")
     for rows in (2000, 20_000, 200_000):
         x = np.random.default_rng(1).random((rows, 20))
-        row(f"{rows:,}", f"{1e3 * seconds_from_scratch(ecotope, x, ((x - 0.3) ** 2).sum(axis=1)):.1f}")
+        row(
+            f"{rows:,}",
+            f"{1e3 * seconds_from_scratch(ecotope, x, ((x - 0.3) ** 2).sum(axis=1)):.1f}",
+        )
 
 
 def gp_speed(ecotope: Ecotope) -> None:
@@ -111,6 +152,8 @@ def gp_speed(ecotope: Ecotope) -> None:
     for count, rows in ((128, 50), (128, 200)):
         x, queries = random.random((count, rows, 6)), random.random((256, 6))
         y = np.sin(5 * x[..., :3]).sum(axis=2) + random.normal(0, 0.1, (count, rows))
-        ours = median_seconds(lambda x=x, y=y, queries=queries: process.fit(x, y).predict(queries), 3)  # type: ignore[misc]
+        ours = median_seconds(
+            lambda x=x, y=y, queries=queries: process.fit(x, y).predict(queries), 3
+        )  # type: ignore[misc]
         theirs = call_peer("peer_ego", "gpytorch_seconds", "cpu", x, y, queries, ecotope.device)
         row(f"{count} x {rows}", f"{ours * 1e3:.0f}", f"{theirs / ours:.0f}x")

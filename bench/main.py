@@ -15,6 +15,7 @@ STUDIES = {
     **dict.fromkeys(["classic_speed", "classic_quality", "open_ended", "trees"], "classic"),
     **dict.fromkeys(["ask_tell", "interfaces"], "interfaces"),
     **dict.fromkeys(["lecture", "regret", "ego_speed", "gp_speed"], "ego"),
+    "remedies": "changing",
 }
 GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed", "lecture", "gp_speed"]
 

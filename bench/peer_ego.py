@@ -18,7 +18,9 @@ def function(name: str, unit: np.ndarray) -> np.ndarray:
         return np.asarray(np.sin(20 * unit[..., 0]) * unit[..., 0])
     problem = Branin() if name == "branin" else Hartmann(6)
     lower, upper = problem.bounds
-    return np.asarray(problem.evaluate_true(lower + torch.tensor(unit).clip(0, 1) * (upper - lower)))
+    return np.asarray(
+        problem.evaluate_true(lower + torch.tensor(unit).clip(0, 1) * (upper - lower))
+    )
 
 
 def median_seconds(call: Callable[[], object], repeats: int) -> float:
@@ -65,13 +67,14 @@ def batched_botorch_seconds(x: np.ndarray, y: np.ndarray) -> float:
 
     def suggest() -> None:
         gain = LogExpectedImprovement(botorch_model(x, y), torch.tensor(-y.min(axis=1)))
+        # A model on data of the shape (runs, rows, inputs) takes points (starts, runs, 1, inputs).
         raw = torch.rand(512, len(x), 1, x.shape[2], dtype=torch.double)
         with torch.no_grad():
             best = torch.cat([gain(part) for part in raw.split(32)]).topk(10, dim=0).indices
         starts = raw.gather(0, best[..., None, None].expand(-1, -1, 1, x.shape[2]))
         gen_candidates_scipy(
-            starts.flatten(1, 2),
-            lambda points: gain(points[:, :, None]).sum(dim=1),
+            starts.flatten(0, 1),
+            lambda points: gain(points.view_as(starts)).flatten(),
             0.0,
             1.0,
             options={"maxiter": 24},
@@ -112,8 +115,14 @@ def botorch_regrets(name: str, dim: int, budget: int, noise: float, seeds: int) 
         errors = np.random.default_rng(seed).normal(0, noise, budget)
         x = torch.quasirandom.SobolEngine(dim, True, seed).draw(2 * dim + 2).double().numpy()
         while len(x) < budget:
-            x = np.vstack([x, botorch_suggestion(x, function(name, x) + errors[: len(x)], noise > 0)])
+            x = np.vstack(
+                [x, botorch_suggestion(x, function(name, x) + errors[: len(x)], noise > 0)]
+            )
         truth = function(name, x)
-        belief = botorch_model(x, truth + errors).posterior(torch.tensor(x)).mean if noise else torch.tensor(-truth)
+        belief = (
+            botorch_model(x, truth + errors).posterior(torch.tensor(x)).mean
+            if noise
+            else torch.tensor(-truth)
+        )
         values.append(float(truth[int(belief.argmax())]))
     return values

@@ -10,7 +10,8 @@ int main(int argc, char** argv) try {
   using namespace ecotope;
   if (argc != 3) return 2;
   const Config config = Config::load(argv[1]);
-  const Timeline trials = load_trials(argv[2], Evaluator(config, *make_cpu_device(1)).problem(), {}).timeline;
+  const Timeline trials =
+      load_trials(argv[2], Evaluator(config, *make_cpu_device(1)).problem(), {}).timeline;
   std::vector<double> seconds(51);
   for (double& own : seconds) {
     const Stopwatch watch;

@@ -11,6 +11,7 @@ struct Parents {
   Population members;
   int tournament = 1;
   PerRun<float> chosen;  ///< null, or for each row its first parent, which is then not drawn
+  const float* mutation_rates = nullptr;  ///< for each run; below 0 for the operator's own
 
   /// The first two words stand for the parents, and the others are the operator's.
   template <class Real>
@@ -57,6 +58,7 @@ struct Mating {
   int stride;
   BitsOf<Real> parents[2];
   BitsOf<Real> words[2];  ///< random, and the same in every slice
+  float mutation_rate;    ///< below 0 for the operator's own
 
   ECOTOPE_FN Rows member(BitsOf<Real> index) const { return {table, index, stride}; }
 };
@@ -120,7 +122,8 @@ struct Breed {
         members,
         parents.members.stride,
         {parents.first(lanes, run, row, words[0]), Random<Real>::to_index(words[1], members)},
-        {words[2], words[3]}};
+        {words[2], words[3]},
+        parents.mutation_rates != nullptr ? parents.mutation_rates[run] : -1.0f};
     typename Operator::template Child<Real> child(settings, mating);
 
     const Columns<float> genes = batch.genes(run, row);

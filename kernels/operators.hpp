@@ -74,7 +74,8 @@ struct GeneticOperators {
     ECOTOPE_FN Child(const GeneticOperators& settings, const Mating<Real>& mating)
         : settings_(settings),
           parents_(mating, settings.crossover_rate > 0.0f),
-          random_(mating.random) {
+          random_(mating.random),
+          rate_(mating.mutation_rate < 0.0f ? settings.mutation_rate : mating.mutation_rate) {
       crosses_ = Random<Real>::to_uniform(mating.words[0]) < settings.crossover_rate;
       random_.bits(values_);
       // A cut lies after the gene of its number.
@@ -87,7 +88,7 @@ struct GeneticOperators {
     ECOTOPE_FN void draw(int first) {
       parents_.load(first);
       random_.seek(1 + first / 2);
-      if (!mutations_.draw(random_, settings_.mutation_rate)) return;
+      if (!mutations_.draw(random_, rate_)) return;
       random_.bits(values_);
       if (settings_.has_real_genes) Random<Real>::to_normals(values_, noise_);
     }
@@ -109,6 +110,7 @@ struct GeneticOperators {
     const GeneticOperators& settings_;
     Couple<Real> parents_;
     Random<Real> random_;
+    float rate_;
     MaskOf<Real> crosses_;
     Real cuts_[2];
     Mutations<Real> mutations_;

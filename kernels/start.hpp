@@ -5,6 +5,8 @@
 
 namespace ecotope {
 
+enum class When : int { in_start, past_start, stale };
+
 /// The first `total` candidates of a run are given solutions, then random ones.
 struct StartPlan {
   const float* given = nullptr;  ///< row-major
@@ -12,6 +14,10 @@ struct StartPlan {
   i64 total = 0;
 
   ECOTOPE_FN bool covers(const Run& run) const { return run.candidates() < total; }
+  ECOTOPE_FN bool is(When when, const Run& run) const {
+    return run.active() &&
+           (when == When::stale ? run.stale : covers(run) == (when == When::in_start));
+  }
 };
 
 /// Sets the size of each run's batch: the last one of the start may be short.
@@ -34,19 +40,18 @@ struct alignas(16) GeneRange {
   bool whole;  ///< a category: each whole number in the range is equally likely
 };
 
-/// Uniform genes, for the rows [begin, end) of the runs that are in their start, or else past it.
 struct DrawUniform {
   static constexpr Shape shape = Shape::lanes;
   Batch batch;
   StartPlan start;
-  bool in_start;
+  When when;
   RowShare share;
   const GeneRange* ranges;
 
   template <class Real>
   ECOTOPE_FN void operator()(Lanes<Real> /*lanes*/, int run, int index) const {
     const Run& state = batch.runs[run];
-    if (!state.active() || start.covers(state) != in_start) return;
+    if (!start.is(when, state)) return;
     const int row = share.first_row() + index;
     const MaskOf<Real> mine = share.holds<Real>(row);
     const Columns<float> genes = batch.genes(run, row);

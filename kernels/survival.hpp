@@ -43,12 +43,13 @@ struct FlagValid {
   ECOTOPE_FN void operator()(int run, int row) const {
     const bool live = row < batch.runs[run].rows();
     const bool valid = live && batch.valid(run, row);
-    flags[run][row] = valid ? 1 : 0;
+    flags[run][row] = valid && !batch.runs[run].spoiled ? 1 : 0;
     if (live && !valid) atomic_add(&batch.runs[run].invalid, 1);
   }
 };
 
-/// The best `elitism` parents join the children, and more where the population would shrink.
+/// The best `elitism` parents join the children, and more where the population would shrink. Values
+/// from before a change never meet those from after it.
 struct FillPool {
   static constexpr Shape shape = Shape::team;
   Batch batch;
@@ -61,7 +62,9 @@ struct FillPool {
   template <class Team>
   ECOTOPE_FN void operator()(const Team& team, int run, int tile) const {
     const int children = pool.children[run];
-    const int kept = min(parents.count[run], max(elitism, population_size - children));
+    const int kept = batch.runs[run].stale && children > 0
+                         ? 0
+                         : min(parents.count[run], max(elitism, population_size - children));
     const int size = batch.runs[run].active() ? children + kept : 0;
     const Population& to = pool.members;
     tiling.for_each(team, tile, size, to.stride / 4, [&](int member, int quad) {
@@ -111,7 +114,7 @@ struct ScoreByDuel {
     if (member < children) {
       const int parent = children + pool.rows[run][member];
       lost = parent < members.count[run] && members.objective_of(run, parent) > own;
-    } else if (const int row = member - children; row < batch.runs[run].rows()) {
+    } else if (const int row = member - children; row < batch.runs[run].rows() && children > 0) {
       lost = batch.valid(run, row) && batch.objectives(run, row)[0] >= own;
     }
     ranking.set(run, member, member, lost ? -static_cast<double>(infinity()) : own);
@@ -164,8 +167,8 @@ struct KeepChampion {
     const Population& members = pool.members;
     const auto objective_of = [&](int child) { return members.objective_of(run, child); };
     const int best = first_greatest(team, 0, pool.children[run], objective_of);
-    if (best < 0 ||
-        (champion.count[run] > 0 && objective_of(best) <= champion.objective_of(run, 0)))
+    if (best < 0 || (champion.count[run] > 0 && !runs[run].stale &&
+                     objective_of(best) <= champion.objective_of(run, 0)))
       return;
     team.for_each(champion.stride / 4, [&](int quad) {
       champion.quads_of(run, 0)[quad] = members.quads_of(run, best)[quad];

@@ -72,12 +72,12 @@ struct DrawTrees {
   static constexpr Shape shape = Shape::item;
   Batch batch;
   StartPlan start;
-  bool in_start;
+  When when;
   RowShare share;
   TreeGrammar grammar;
 
   ECOTOPE_FN void operator()(int run, int index) const {
-    if (!batch.runs[run].active() || start.covers(batch.runs[run]) != in_start) return;
+    if (!start.is(when, batch.runs[run])) return;
     TreeWriter tree(grammar, batch, run, share.begin + index, Purpose::start);
     tree.grow(1 + tree.draws.below(min(batch.dim, batch.dim / 2 + 2)));
     tree.finish();

@@ -37,7 +37,7 @@ Config small_config(const ProblemPart& problem, const AlgorithmPart& algorithm) 
     shrink("algorithm", algorithm, side, R"({"population_size": 7})");
   if (algorithm.name == std::string("ego"))
     config.set("algorithm.batch_size=3").set("stop.evaluations=40");
-  shrink("problem", problem, "period", "37");
+  shrink("problem", problem, "period", "150");
   return config;
 }
 

@@ -42,6 +42,7 @@ std::vector<Entry> catalog() {
   entries.push_back(settings_entry<MetricsSettings>("metrics", "The rows of metrics.csv"));
   entries.push_back(settings_entry<NoiseSettings>(
       "noise", "Gaussian noise on every evaluation, to see how an algorithm copes"));
+  entries.push_back(settings_entry<ChangeSettings>("change", "For problems that change"));
   return entries;
 }
 

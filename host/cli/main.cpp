@@ -105,7 +105,7 @@ void compile(const Config& config) {
 }
 
 void add_device_options(CLI::App* command, Arguments& arguments) {
-  command->add_option("--device", arguments.device, "auto takes a GPU if there is one")
+  command->add_option("--device", arguments.device, "auto takes a GPU, unless the CPU is quicker")
       ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
   command->add_option("--threads", arguments.threads, "CPU threads; by default all")
       ->check(CLI::Range(1, 1024));

@@ -3,6 +3,7 @@
 #include "host/config/part.hpp"
 #include "host/engine/buffers.hpp"
 #include "host/engine/metrics.hpp"
+#include "host/engine/settings.hpp"
 
 namespace ecotope {
 
@@ -14,6 +15,7 @@ struct Context {
   Metrics& metrics;
   const ProblemInfo& problem;
   int runs;
+  Notice notice = Notice::announced;
 };
 
 struct ChunkPlan {
@@ -41,6 +43,8 @@ class Algorithm {
   virtual bool takes_several_objectives() const { return false; }
   /// It is made for problems that change, so an external one is taken to.
   virtual bool follows_changes() const { return false; }
+  /// It heeds each run's `stale` and `spoiled`.
+  virtual bool reacts_to_changes() const { return false; }
   /// Null, or the batch's genes in float64, row-major. Only then may genes have scales.
   virtual const Buffer<double>* exact_solutions() const { return nullptr; }
   /// The host's work before a chunk of at most `generations`, such as growing an archive.

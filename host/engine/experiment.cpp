@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/engine/tracker.hpp"
+#include "host/engine/watcher.hpp"
 #include "host/text.hpp"
 
 namespace ecotope {
@@ -35,15 +36,19 @@ Experiment::Experiment(const Config& config, Device& device, Budget budget)
       memory_(device),
       problem_(make_problem(root_.problem, device)),
       noise_(root_.noise.read(NoiseSettings{})),
+      change_(root_.change.read(ChangeSettings{})),
       info_(with_noise(problem_->info(), noise_)),
       algorithm_(choose(algorithm_parts(), root_.algorithm, "map_elites")
                      .make(root_.algorithm, context())),
-      tracker_(info_.changing || (info_.outside && algorithm_->follows_changes())
+      tracker_(info_.changing || (info_.outside && (algorithm_->follows_changes() ||
+                                                    change_.notice() == Notice::detected))
                    ? std::make_unique<Tracker>(context())
                    : nullptr),
+      watcher_(make_watcher()),
       rules_(stop_rules()),
-      batch_(memory_, problem(), root_.runs, algorithm_->batch_size(), algorithm_->hidden_genes(),
-             root_.samples),
+      batch_(memory_, problem(), root_.runs,
+             algorithm_->batch_size() + (watcher_ ? watcher_->probes() : 0),
+             algorithm_->hidden_genes(), root_.samples),
       sampler_(memory_, problem(), batch_.extent, root_.samples, noise_),
       runs_(root_.runs, {.period = info_.period, .samples = root_.samples}) {
   if (!info_.scales.empty() && algorithm_->exact_solutions() == nullptr)
@@ -63,6 +68,25 @@ Experiment::Experiment(const Config& config, Device& device, Budget budget)
 }
 
 Experiment::~Experiment() = default;
+
+std::unique_ptr<Watcher> Experiment::make_watcher() {
+  const bool detects = change_.notice() == Notice::detected;
+  if (detects && !algorithm_->reacts_to_changes())
+    root_.change.fail("notice", "this algorithm cannot detect changes");
+  if (detects && info_.noisy && change_.tolerance == 0)
+    root_.change.fail("tolerance", "is needed to tell a change from noise");
+  if ((!tracker_ && !detects) || !algorithm_->reacts_to_changes() ||
+      change_.notice() == Notice::ignored)
+    return nullptr;
+  auto watcher = std::make_unique<Watcher>(context(), change_);
+  if (info_.period > 0 &&
+      2 * i64{algorithm_->batch_size() + watcher->probes()} * root_.samples > info_.period + 1) {
+    root_.change.fail("notice", "a batch of " + std::to_string(algorithm_->batch_size()) +
+                                    " is over half the period, so too few lie within one epoch; "
+                                    "make it smaller, or say \"ignored\"");
+  }
+  return watcher;
+}
 
 StopRules Experiment::stop_rules() const {
   StopRules rules{stop_.evaluations.value_or(0), stop_.stagnation.value_or(0)};
@@ -97,13 +121,17 @@ StopRules Experiment::stop_rules() const {
   return rules;
 }
 
+void Experiment::open_generation() {
+  watcher_ ? watcher_->ask(*algorithm_, batch_.view()) : algorithm_->ask(batch_.view());
+}
+
 void Experiment::close_generation(const std::function<void(int)>& evaluate) {
   const Batch batch = batch_.view();
   sampler_(batch, [&](int sample) {
     evaluate(sample);
     if (tracker_) tracker_->track(batch_, sample);
   });
-  algorithm_->tell(batch);
+  watcher_ ? watcher_->tell(*algorithm_, batch) : algorithm_->tell(batch);
   launch(device_, metrics_.closing(batch.runs, rules_, schedule_), {root_.runs, 1});
 }
 
@@ -121,7 +149,7 @@ void Experiment::advance(int generations) {
     const ChunkPlan plan = algorithm_->prepare(runs_, generations);
     if (plan.changed || !recording_) {
       recording_ = device_.record([this] {
-        algorithm_->ask(batch_.view());
+        open_generation();
         close_generation([this](int sample) { problem_->evaluate(batch_, sample, {}); });
       });
     }
@@ -134,7 +162,7 @@ void Experiment::advance(int generations) {
 
 void Experiment::ask() {
   prepare();
-  algorithm_->ask(batch_.view());
+  open_generation();
   runs_ = batch_.runs.download();
 }
 
@@ -159,6 +187,7 @@ void Experiment::state(State& state) {
   batch_.counters(state);
   algorithm_->state(state);
   if (tracker_) tracker_->state(state);
+  if (watcher_) watcher_->state(state);
   if (!state.loading()) return;
   runs_ = batch_.runs.download();
   // The rules may have changed since the checkpoint.

@@ -7,6 +7,7 @@
 namespace ecotope {
 
 class Tracker;
+class Watcher;
 
 /// Whether a config with no stop rule gets StopSettings::default_evaluations.
 enum class Budget { by_default, as_given };
@@ -51,8 +52,10 @@ class Experiment {
   const Metrics& metrics() const { return metrics_; }
 
  private:
-  Context context() { return {device_, memory_, metrics_, info_, root_.runs}; }
+  Context context() { return {device_, memory_, metrics_, info_, root_.runs, change_.notice()}; }
+  std::unique_ptr<Watcher> make_watcher();
   StopRules stop_rules() const;
+  void open_generation();
   void close_generation(const std::function<void(int)>& evaluate);
   void catch_up();
 
@@ -66,9 +69,11 @@ class Experiment {
   Metrics metrics_;
   std::shared_ptr<Problem> problem_;
   NoiseSettings noise_;
+  ChangeSettings change_;
   ProblemInfo info_;
   std::unique_ptr<Algorithm> algorithm_;
   std::unique_ptr<Tracker> tracker_;
+  std::unique_ptr<Watcher> watcher_;
   StopRules rules_;
   BatchBuffer batch_;
   Sampler sampler_;

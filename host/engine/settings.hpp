@@ -8,7 +8,7 @@ namespace ecotope {
 inline constexpr double max_evaluations = 1e15;
 
 struct RootSettings {
-  Section problem, algorithm, stop, checkpoint, metrics, noise;
+  Section problem, algorithm, stop, checkpoint, metrics, noise, change;
   u64 seed = 1;
   int runs = 1;
   int samples = 1;
@@ -24,6 +24,7 @@ struct RootSettings {
     visit("samples", samples,
           "Each solution gets the mean of this many evaluations, which all count", 1, 10000);
     visit("noise", noise, "Noise to add to the problem");
+    visit("change", change, "How a population learns that the problem has changed");
   }
 };
 
@@ -66,6 +67,24 @@ struct NoiseSettings {
     visit("objective", objective, "The standard deviation for each objective", 0, 1e30);
     visit("measures", measures, "The same for each measure", 0, 1e30);
   }
+};
+
+enum class Notice { announced, detected, ignored };
+
+struct ChangeSettings {
+  int how = 0;
+  double tolerance = 0;
+
+  void parameters(Parameters& visit) {
+    visit.choice(
+        "notice", how,
+        "It is told, it evaluates two solutions again in each generation, or it never knows",
+        "announced detected ignored");
+    visit("tolerance", tolerance, "A value must move by more than this to be detected as a change",
+          0);
+  }
+
+  Notice notice() const { return Notice{how}; }
 };
 
 struct MetricsSettings {

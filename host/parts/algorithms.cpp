@@ -2,13 +2,17 @@
 #include "host/parts/map_elites.hpp"
 #include "host/population/coevolution.hpp"
 #include "host/strategies/cma_es.hpp"
+#include "host/swarms/multi_population.hpp"
 
 namespace ecotope {
 namespace {
 
 constexpr EvolutionPreset ga{
-    "ga", "A genetic algorithm: the objective selection and the ga emitter", "objective", "ga", 2,
-    1};
+    "ga",        "A genetic algorithm: the objective selection and the ga emitter",
+    "objective", "ga",
+    2,           1,
+    0,           100,
+    true};
 constexpr EvolutionPreset steady_state_ga{
     "steady_state_ga",
     "A GA in which a few children at a time replace the worst members",
@@ -79,6 +83,9 @@ const std::vector<AlgorithmPart>& algorithm_parts() {
                                  AlgorithmPart::of<PresetEvolution<viability_evolution>>(),
                                  AlgorithmPart::of<PresetEvolution<genetic_programming>>(),
                                  AlgorithmPart::of<Coevolution>(),
+                                 AlgorithmPart::of<MultiPopulation<ScoutsOptions>>(),
+                                 AlgorithmPart::of<MultiPopulation<ClusteringOptions>>(),
+                                 AlgorithmPart::of<MultiPopulation<QuantumOptions>>(),
                                  AlgorithmPart::of<PresetEvolution<random_search>>()};
   return parts;
 }

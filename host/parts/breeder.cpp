@@ -5,8 +5,8 @@
 namespace ecotope {
 
 Breeder::Breeder(const Section& section, const Options& options, const Context& context,
-                 Defaults defaults) {
-  std::vector<Range> reach(context.problem.dim(), Range::empty());
+                 Defaults defaults)
+    : reach_(context.problem.dim(), Range::empty()) {
   for (const Section& entry : options.emitters) {
     emitters_.push_back(choose(emitter_parts(), entry,
                                context.problem.tree && defaults.emitter != std::string("random")
@@ -18,12 +18,12 @@ Breeder::Breeder(const Section& section, const Options& options, const Context& 
       section.fail("emitters", "their batches add up to over " + std::to_string(max_batch_size));
     }
     hidden_genes_ = std::max(hidden_genes_, emitters_.back()->hidden_genes());
-    std::ranges::transform(reach, emitters_.back()->bounds(), reach.begin(), &Range::hull);
+    std::ranges::transform(reach_, emitters_.back()->bounds(), reach_.begin(), &Range::hull);
   }
   const int random = std::ranges::any_of(emitters_, &Emitter::has_x0)
                          ? 0
                          : std::max(batch_size_, defaults.initial_random);
-  start_ = std::make_unique<Start>(section, options.start, context, batch_size_, random, reach);
+  start_ = std::make_unique<Start>(section, options.start, context, batch_size_, random, reach_);
 }
 
 Breeder::Breeder(std::unique_ptr<Emitter> emitter, const Context& context)

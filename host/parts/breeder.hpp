@@ -32,6 +32,11 @@ class Breeder {
 
   int batch_size() const { return batch_size_; }
   int hidden_genes() const { return hidden_genes_; }
+  bool has_mutation_rate() const {
+    return std::ranges::all_of(emitters_, &Emitter::has_mutation_rate);
+  }
+  /// Of all emitters' bounds.
+  const std::vector<Range>& reach() const { return reach_; }
   StartPlan start() const { return start_->plan(); }
   bool prepare(std::span<const Run> runs) { return start_->prepare(runs); }
   void ask(const Batch& batch, const Parents& parents) const;
@@ -43,6 +48,7 @@ class Breeder {
 
   int batch_size_ = 0;
   int hidden_genes_ = 0;
+  std::vector<Range> reach_;
   std::vector<std::unique_ptr<Emitter>> emitters_;
   std::unique_ptr<Start> start_;
 };

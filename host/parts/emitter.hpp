@@ -21,6 +21,8 @@ class Emitter {
   virtual int batch_size() const = 0;
   virtual std::vector<Range> bounds() const = 0;
   virtual int hidden_genes() const { return 0; }
+  /// True if it heeds Parents::mutation_rates.
+  virtual bool has_mutation_rate() const { return false; }
   /// True if the config says where it starts.
   virtual bool has_x0() const = 0;
   /// Fills its rows in the runs that are past their start.

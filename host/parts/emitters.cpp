@@ -57,6 +57,7 @@ class BreedingEmitter final : public Emitter {
   }
 
   int batch_size() const override { return batch_size_; }
+  bool has_mutation_rate() const override { return std::is_same_v<Operator, GeneticOperators>; }
   int hidden_genes() const override { return hidden_genes_; }
   bool has_x0() const override { return has_x0_; }
 
@@ -106,7 +107,7 @@ class RandomEmitter final : public Emitter {
 
   void ask(const Batch& batch, RowShare rows, const Parents& /*parents*/,
            const StartPlan& start) override {
-    random_.draw(batch, rows, start, false);
+    random_.draw(batch, rows, start, When::past_start);
   }
 
  private:

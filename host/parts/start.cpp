@@ -27,13 +27,11 @@ Buffer<GeneRange> start_ranges(const Context& context, const std::vector<Range>&
 }
 
 void RandomSolutions::draw(const Batch& batch, RowShare rows, const StartPlan& start,
-                           bool in_start) const {
+                           When when) const {
   if (tree_) {
-    launch(device_, DrawTrees{batch, start, in_start, rows, *tree_},
-           {runs_, rows.end - rows.begin});
+    launch(device_, DrawTrees{batch, start, when, rows, *tree_}, {runs_, rows.end - rows.begin});
   } else {
-    launch(device_, DrawUniform{batch, start, in_start, rows, ranges_.data()},
-           {runs_, rows.rows()});
+    launch(device_, DrawUniform{batch, start, when, rows, ranges_.data()}, {runs_, rows.rows()});
   }
 }
 
@@ -71,7 +69,7 @@ void Start::ask(const Batch& batch) const {
   if (!needed_) return;
   const StartPlan plan{given_.data(), given_count_, total_};
   launch(device_, SizeBatch{batch.runs, plan, extent_.count}, {extent_.runs, 1});
-  random_.draw(batch, {0, extent_.count}, plan, true);
+  random_.draw(batch, {0, extent_.count}, plan, When::in_start);
   if (given_count_ > 0) launch(device_, CopyGiven{batch, plan}, extent_);
 }
 

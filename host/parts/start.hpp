@@ -21,8 +21,7 @@ class RandomSolutions {
         tree_(context.problem.tree),
         ranges_(start_ranges(context, bounds)) {}
 
-  /// For the runs that are in their start, or else past it.
-  void draw(const Batch& batch, RowShare rows, const StartPlan& start, bool in_start) const;
+  void draw(const Batch& batch, RowShare rows, const StartPlan& start, When when) const;
 
  private:
   Device& device_;

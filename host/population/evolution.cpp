@@ -7,13 +7,24 @@ namespace ecotope {
 Evolution::Evolution(const Section& section, const Options& options, const Context& context)
     : Evolution(context,
                 {options.population_size, options.tournament_size,
-                 options.elitism.value_or(options.population_size)},
+                 options.elitism.value_or(options.population_size), options.remedies.diploid},
                 Breeder(section, options.breeder, context,
                         {options.preset.emitter,
                          {options.preset.batch_size > 0 ? options.preset.batch_size
                                                         : options.population_size},
                          options.population_size}),
-                options.selection, options.preset.selection) {}
+                options.selection, options.preset.selection) {
+  has_remedies_ = options.remedies.any();
+  const bool may_change = problem_.changing || context.notice == Notice::detected;
+  // Random search compares nothing that its search depends on.
+  const bool reacts = may_change && selection_->survives_changes() &&
+                      options.preset.emitter != std::string("random");
+  if (has_remedies_ && !selection_->survives_changes())
+    section.fail("selection", "keeps values that a change would outdate");
+  if (reacts || has_remedies_)
+    remedies_ = std::make_unique<Remedies>(section, options.remedies, context, breeder_, elitism_,
+                                           Evolution::hidden_genes().count);
+}
 
 Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
                      const Section& selection, const char* default_selection)
@@ -23,6 +34,7 @@ Evolution::Evolution(const Context& context, Sizes sizes, Breeder&& breeder,
       population_size_(sizes.population_size),
       tournament_size_(sizes.tournament_size),
       elitism_(static_cast<int>(std::min<i64>(sizes.elitism, population_size_))),
+      diploid_(sizes.diploid),
       breeder_(std::move(breeder)),
       sizes_{batch_size(), std::max(batch_size() + elitism_, population_size_), population_size_},
       diversity_(context, population_size_),
@@ -47,8 +59,9 @@ ChunkPlan Evolution::prepare(std::span<const Run> runs, int generations) {
 
 void Evolution::ask(const Batch& batch) {
   const Population members = population_.view();
-  breeder_.ask(batch, {members, tournament_size_,
-                       selection_->choose_parents(batch, members, breeder_.start(), order_)});
+  const Parents parents{members, tournament_size_,
+                        selection_->choose_parents(batch, members, breeder_.start(), order_)};
+  remedies_ ? remedies_->ask(batch, parents) : breeder_.ask(batch, parents);
 }
 
 void Evolution::tell(const Batch& batch) {
@@ -68,6 +81,7 @@ void Evolution::tell(const Batch& batch) {
          {runs_, tiling.tiles(population_size_)});
   diversity_.measure(batch, population, champion_.view());
   breeder_.tell(batch, {});
+  if (remedies_) remedies_->tell(batch, population);
 }
 
 SearchResult Evolution::result() const {
@@ -82,6 +96,7 @@ void Evolution::state(State& state) {
   diversity_.state(state);
   selection_->state(state);
   breeder_.state(state);
+  if (remedies_) remedies_->state(state);
 }
 
 }  // namespace ecotope

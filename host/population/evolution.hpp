@@ -2,6 +2,7 @@
 
 #include "host/parts/breeder.hpp"
 #include "host/population/diversity.hpp"
+#include "host/population/remedies.hpp"
 #include "host/population/selection.hpp"
 
 namespace ecotope {
@@ -16,6 +17,7 @@ struct EvolutionPreset {
   std::optional<i64> elitism;  ///< none lets the whole population compete with its children
   int batch_size = 0;          ///< by default; 0 for the population's size
   int population_size = 100;
+  bool has_remedies = false;
 };
 
 /// A ranked population. Tournaments pick parents and emitters breed; the children and the best
@@ -29,6 +31,7 @@ class Evolution : public Algorithm {
     std::optional<i64> elitism = preset.elitism;
     Section selection;
     Breeder::Options breeder;
+    Remedies::Options remedies;
 
     void parameters(Parameters& visit) {
       visit("population_size", population_size, "Solutions that live on", 1, max_batch_size);
@@ -38,14 +41,17 @@ class Evolution : public Algorithm {
             max_batch_size);
       visit("selection", selection, "A selection's name and parameters");
       breeder.parameters(visit);
+      if (preset.has_remedies) remedies.parameters(visit);
     }
   };
 
   int batch_size() const override { return breeder_.batch_size(); }
   HiddenGenes hidden_genes() const override {
-    return {breeder_.hidden_genes() + selection_->hidden_genes()};
+    return {(diploid_ ? problem_.dim() : breeder_.hidden_genes()) + selection_->hidden_genes()};
   }
   bool takes_several_objectives() const override { return selection_->takes_several_objectives(); }
+  bool follows_changes() const override { return has_remedies_; }
+  bool reacts_to_changes() const override { return remedies_ != nullptr; }
   ChunkPlan prepare(std::span<const Run> runs, int generations) override;
   void ask(const Batch& batch) override;
   void tell(const Batch& batch) override;
@@ -58,6 +64,7 @@ class Evolution : public Algorithm {
     int population_size;
     int tournament_size = 1;
     i64 elitism = 0;
+    bool diploid = false;
   };
 
   Evolution(const Context& context, Sizes sizes, Breeder&& breeder, const Section& selection,
@@ -68,6 +75,7 @@ class Evolution : public Algorithm {
   Device& device_;
   const ProblemInfo& problem_;
   int runs_, population_size_, tournament_size_, elitism_;
+  bool diploid_, has_remedies_ = false;
   Breeder breeder_;
   PoolSizes sizes_;
   Diversity diversity_;
@@ -76,6 +84,7 @@ class Evolution : public Algorithm {
   Buffer<int> flags_, valid_rows_, children_;
   Buffer<std::byte> workspace_;
   Sorter order_;
+  std::unique_ptr<Remedies> remedies_;  ///< null if changes are nothing to it
 };
 
 template <const EvolutionPreset& chosen>

@@ -22,6 +22,8 @@ class Selection {
   /// They follow the emitters' own.
   virtual int hidden_genes() const { return 0; }
   virtual bool takes_several_objectives() const { return false; }
+  /// False if it keeps values of its own.
+  virtual bool survives_changes() const { return archive() == nullptr; }
   /// Each row's first parent, if tournaments are not to choose it. `order` is free for use.
   virtual PerRun<float> choose_parents(const Batch& /*batch*/, const Population& /*members*/,
                                        const StartPlan& /*start*/, const Sorter& /*order*/) {

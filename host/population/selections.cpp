@@ -1,5 +1,6 @@
 #include "host/population/novelty_selection.hpp"
 #include "host/population/pareto_selection.hpp"
+#include "host/population/thermodynamical_selection.hpp"
 #include "host/population/viability_selection.hpp"
 
 namespace ecotope {
@@ -125,6 +126,7 @@ const std::vector<SelectionPart>& selection_parts() {
                                  SelectionPart::of<NoveltyOfKind<local_competition>>(),
                                  SelectionPart::of<DominatedNovelty>(),
                                  SelectionPart::of<OneToOne>(),
+                                 SelectionPart::of<ThermodynamicalSelection>(),
                                  SelectionPart::of<ParetoSelection>(),
                                  SelectionPart::of<ViabilitySelection>()};
   return parts;

@@ -24,6 +24,7 @@ class ViabilitySelection final : public Selection {
   ViabilitySelection(const Section& section, const Context& context, PoolSizes sizes);
 
   int hidden_genes() const override { return 1; }
+  bool survives_changes() const override { return false; }
   bool takes_several_objectives() const override { return true; }
   PerRun<float> choose_parents(const Batch& batch, const Population& members,
                                const StartPlan& start, const Sorter& order) override;

@@ -51,18 +51,20 @@ Config changed_config(const fs::path& folder, const std::vector<std::string>& ch
 }  // namespace
 
 Job::Job(const Config& config, DeviceOptions device, Budget budget)
-    : opened_(open_device(device)),
+    : opened_(open_device(device, &config)),
       experiment_(config, *opened_.device, budget),
       exchange_(experiment_) {}
 
 Job::Job(const fs::path& path, const std::vector<std::string>& changes, DeviceOptions device,
          Budget budget)
-    : folder_(RunFolder::open(path)),
-      own_folder_(fs::canonical(path)),
-      opened_(open_device(device)),
-      experiment_(changed_config(path, changes), *opened_.device, budget),
-      exchange_(experiment_),
-      stored_(changes.empty()) {
+    : Job(RunFolder::open(path), changes, device, budget) {}
+
+Job::Job(RunFolder folder, const std::vector<std::string>& changes, DeviceOptions device,
+         Budget budget)
+    : Job(changed_config(folder.path(), changes), device, budget) {
+  const fs::path& path = folder_.emplace(std::move(folder)).path();
+  own_folder_ = fs::canonical(path);
+  stored_ = changes.empty();
   folder_->hash_inputs(experiment_.config());
   // With neither file, the run was killed before its first checkpoint, and starts again.
   if (!fs::exists(path / file_names::checkpoint) && !fs::exists(path / file_names::archive)) return;

@@ -32,6 +32,9 @@ class Job {
   const std::shared_ptr<Device>& device() const { return opened_.device; }
 
  private:
+  Job(RunFolder folder, const std::vector<std::string>& changes, DeviceOptions device,
+      Budget budget);
+
   void loop(const RunOptions& options);
   void advance(int generations, const RunOptions& options);
   Summary save();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/run/device_trial.hpp"
 #include "host/run/job.hpp"
 
 namespace ecotope {
@@ -16,7 +17,7 @@ DeviceOptions DeviceOptions::named(const std::string& name, int threads) {
   throw InputError("the device must be auto, cpu or cuda");
 }
 
-OpenedDevice open_device(DeviceOptions options) {
+OpenedDevice open_device(DeviceOptions options, const Config* config) {
   std::string reason = "as asked";
   if (options.choice != DeviceChoice::cpu) {
     reason = cuda_obstacle();
@@ -25,6 +26,11 @@ OpenedDevice open_device(DeviceOptions options) {
     }
   }
   auto device = reason.empty() ? make_cuda_device() : make_cpu_device(options.threads);
+  if (reason.empty() && options.choice == DeviceChoice::automatic && config != nullptr) {
+    auto cpu = make_cpu_device(options.threads);
+    reason = reason_for_cpu(*config, *device, *cpu);
+    if (!reason.empty()) device = std::move(cpu);
+  }
   if (reason.empty())
     reason = options.choice == DeviceChoice::cuda ? "as asked" : "a GPU was found";
   std::string explanation =

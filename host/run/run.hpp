@@ -32,7 +32,8 @@ struct OpenedDevice {
   std::string explanation;  ///< which device it is, and why
 };
 
-OpenedDevice open_device(DeviceOptions options);
+/// With a `config`, automatic takes the device that is quicker for it, and otherwise any GPU.
+OpenedDevice open_device(DeviceOptions options, const Config* config = nullptr);
 
 struct Progress {
   i64 evaluations = 0;  ///< of all runs

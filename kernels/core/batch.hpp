@@ -21,6 +21,8 @@ struct Run {
   int live = 0;         ///< rows in the current batch
   int samples = 1;      ///< evaluations of each row
   Stop stop = Stop::none;
+  bool stale = false;    ///< the values that the algorithm holds are from before a change
+  bool spoiled = false;  ///< a change fell within the batch, so its values cannot be compared
 
   ECOTOPE_FN bool active() const { return stop == Stop::none; }
   ECOTOPE_FN int rows() const { return active() ? live : 0; }

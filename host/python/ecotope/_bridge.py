@@ -45,6 +45,11 @@ def shared_device(name: str) -> Any:
     return native.Device(name, 0)
 
 
+def device_for(name: str, arrays: Any) -> str:
+    """Another library's arrays may be on the GPU, however small the work."""
+    return str(shared_device(name).kind) if name == "auto" and arrays is not None else name
+
+
 def on_gpu(array: Any) -> bool:
     return (
         hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICE_TYPES

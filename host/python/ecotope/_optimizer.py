@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from ._bridge import Array, Config, PathLike, give, native, native_config, take
+from ._bridge import Array, Config, PathLike, device_for, give, native, native_config, take
 from ._results import Result, result_of
 
 
@@ -15,7 +15,9 @@ class Optimizer:
     def __init__(
         self, config: Config, *, device: str = "auto", threads: int = 0, arrays: Any = None
     ) -> None:
-        self._adopt(native.Job(native_config(config), device, threads, True), arrays)
+        self._adopt(
+            native.Job(native_config(config), device_for(device, arrays), threads, True), arrays
+        )
 
     @classmethod
     def load(
@@ -23,7 +25,7 @@ class Optimizer:
     ) -> "Optimizer":
         """From `save` or any run folder. A config's C++ header is compiled and run."""
         optimizer = cls.__new__(cls)
-        optimizer._adopt(native.Job(folder, [], device, threads, True), arrays)
+        optimizer._adopt(native.Job(folder, [], device_for(device, arrays), threads, True), arrays)
         return optimizer
 
     def _adopt(self, job: Any, arrays: Any) -> None:

@@ -5,7 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ._bridge import Config, PathLike, give, native, native_config, plain, take, to_numpy
+from ._bridge import (
+    Config,
+    PathLike,
+    device_for,
+    give,
+    native,
+    native_config,
+    plain,
+    take,
+    to_numpy,
+)
 from ._results import Result, load, result_of
 
 Evaluate = Callable[..., Any]
@@ -57,7 +67,7 @@ def run(
     named `runs` or `seeds`, it gets each row's run or a reproducible seed. When it raises, or on
     Ctrl-C, the folder is saved for `resume`.
     """
-    job = native.Job(native_config(config), device, threads, False)
+    job = native.Job(native_config(config), device_for(device, arrays), threads, False)
     _drive(job, out, evaluate, arrays)
     return result_of(job, out)
 
@@ -73,7 +83,7 @@ def resume(
 ) -> Result:
     """Continues a run folder. `stop` changes some of its rules, as in {"evaluations": 1e7}."""
     changes = [f"stop.{key}={json.dumps(plain(value))}" for key, value in (stop or {}).items()]
-    job = native.Job(folder, changes, device, threads, False)
+    job = native.Job(folder, changes, device_for(device, arrays), threads, False)
     _drive(job, None, evaluate, arrays)
     return result_of(job, folder)
 
