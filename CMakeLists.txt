@@ -11,6 +11,7 @@ endif()
 option(ECOTOPE_CUDA "Build the CUDA backend" ${cuda_found})
 option(ECOTOPE_PYTHON "Build the Python package" ${SKBUILD})
 option(ECOTOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(ECOTOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -24,8 +25,16 @@ include(cmake/dependencies.cmake)
 include(cmake/kernels.cmake)
 include(cmake/embed.cmake)
 
+if(ECOTOPE_SANITIZE)
+  # Instrumented kernels take minutes each to optimise fully.
+  set(cpu_options -O1)
+  set(scheduling_options)
+  add_compile_options(-fsanitize=${ECOTOPE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${ECOTOPE_SANITIZE})
+endif()
+
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.cpp kernels/cpu/*.cpp)
-list(FILTER host_sources EXCLUDE REGEX "/host/(cli|python)/[^/]*$")
+list(FILTER host_sources EXCLUDE REGEX "/host/(cli|python|cluster/mpi)/[^/]*$")
 add_library(ecotope SHARED ${host_sources})
 add_library(ecotope::ecotope ALIAS ecotope)
 set_source_files_properties(host/problems/user_header.cpp PROPERTIES
@@ -44,7 +53,8 @@ ecotope_add_kernels(ecotope
   kernels/archive.cpp kernels/changes.cpp kernels/cma.cpp kernels/competition.cpp kernels/gp/fit.cpp
   kernels/gp/search.cpp kernels/neighbours.cpp
   kernels/outside.cpp kernels/population.cpp kernels/progress.cpp kernels/swarms/methods.cpp kernels/variation.cpp problems/list.cpp)
-ecotope_embed(ecotope host/report/page.html host/report/page.css host/report/page.js)
+file(GLOB page_sources CONFIGURE_DEPENDS host/report/page/*)
+ecotope_embed(ecotope ${page_sources})
 
 if(ECOTOPE_CUDA)
   add_library(ecotope_cuda OBJECT kernels/cuda/cuda_device.cpp kernels/cuda/nvrtc.cpp
@@ -67,6 +77,18 @@ set_target_properties(ecotope_cli PROPERTIES OUTPUT_NAME ecotope
 target_link_libraries(ecotope_cli PRIVATE ecotope ecotope_warnings CLI11::CLI11 fmt::fmt)
 
 include(cmake/install.cmake)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+  add_library(ecotope_mpi MODULE host/cluster/mpi/module.cpp)
+  set_target_properties(ecotope_mpi PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+  target_include_directories(ecotope_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(ecotope_mpi PRIVATE MPI::MPI_CXX ecotope_warnings)
+  add_dependencies(ecotope_cli ecotope_mpi)
+  install(TARGETS ecotope_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 
 if(ECOTOPE_PYTHON)
   add_subdirectory(host/python)

@@ -1,5 +1,6 @@
 """The lecture's study of EGO on Moving Peaks, and EGO beside BoTorch and egobox."""
 
+import functools
 import importlib
 import json
 import statistics
@@ -92,7 +93,7 @@ def seconds_from_scratch(ecotope: Ecotope, x: np.ndarray, y: np.ndarray) -> floa
 
 
 def searched(name: str, dim: int, rows: int, runs: int) -> tuple[np.ndarray, np.ndarray, float]:
-    """What searches have seen after `rows` evaluations, and the seconds of their next suggestions."""
+    """What searches have seen after `rows` evaluations, and their next suggestions' seconds."""
     from peer_ego import function
 
     optimizer = importlib.import_module("ecotope").Optimizer({**external(dim), "runs": runs})
@@ -147,13 +148,15 @@ def ego_speed(ecotope: Ecotope) -> None:
 
 def gp_speed(ecotope: Ecotope) -> None:
     process = importlib.import_module("ecotope").GaussianProcess(device=ecotope.device)
+
+    def fit_and_predict(x: np.ndarray, y: np.ndarray, queries: np.ndarray) -> None:
+        process.fit(x, y).predict(queries)
+
     header("Fit and predict 256 points", "Processes x samples", "Milliseconds", "Against GPyTorch")
     random = np.random.default_rng(1)
     for count, rows in ((128, 50), (128, 200)):
         x, queries = random.random((count, rows, 6)), random.random((256, 6))
         y = np.sin(5 * x[..., :3]).sum(axis=2) + random.normal(0, 0.1, (count, rows))
-        ours = median_seconds(
-            lambda x=x, y=y, queries=queries: process.fit(x, y).predict(queries), 3
-        )  # type: ignore[misc]
+        ours = median_seconds(functools.partial(fit_and_predict, x, y, queries), 3)
         theirs = call_peer("peer_ego", "gpytorch_seconds", "cpu", x, y, queries, ecotope.device)
         row(f"{count} x {rows}", f"{ours * 1e3:.0f}", f"{theirs / ours:.0f}x")

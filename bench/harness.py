@@ -45,6 +45,7 @@ class Outcome:
 class Ecotope:
     binary: Path
     device: str
+    launcher: tuple[str, ...] = ()
 
     def run(self, config: dict[str, Any] | Path, *arguments: str) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
@@ -52,7 +53,17 @@ class Ecotope:
             if isinstance(config, dict):
                 file.write_text(json.dumps(config))
             out, log = Path(folder, "run"), Path(folder, "log")
-            command = [self.binary, "run", file, "--out", out, "--device", self.device, *arguments]
+            command = [
+                *self.launcher,
+                self.binary,
+                "run",
+                file,
+                "--out",
+                out,
+                "--device",
+                self.device,
+                *arguments,
+            ]
             with log.open("w") as stream:
                 start = time.perf_counter()
                 process = subprocess.Popen(list(map(str, command)), stdout=stream, stderr=stream)
@@ -102,7 +113,8 @@ def call_peer(module: str, function: str, device: str, *arguments: Any) -> Any:
 
 def with_interval(values: list[float]) -> str:
     """The mean, and half the width of its 95% interval."""
-    return f"{statistics.mean(values):.2f} ± {1.96 * statistics.stdev(values) / len(values) ** 0.5:.2f}"
+    margin = 1.96 * statistics.stdev(values) / len(values) ** 0.5
+    return f"{statistics.mean(values):.2f} ± {margin:.2f}"
 
 
 def header(title: str, *columns: str) -> None:

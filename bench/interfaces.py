@@ -78,7 +78,7 @@ def ask_tell(_: Ecotope) -> None:
 
 
 def memory_growth() -> list[int]:
-    """Peak kilobytes after 10,000 and 100,000 iterations, of a Scheduler and then of an Optimizer."""
+    """Peak kilobytes after 10,000 and 100,000 iterations of a Scheduler, then an Optimizer."""
     package = importlib.import_module("ecotope")
     peaks = []
     archive = package.archives.GridArchive(solution_dim=10, dims=[20, 20], ranges=[(-1, 1)] * 2)

@@ -16,8 +16,19 @@ STUDIES = {
     **dict.fromkeys(["ask_tell", "interfaces"], "interfaces"),
     **dict.fromkeys(["lecture", "regret", "ego_speed", "gp_speed"], "ego"),
     "remedies": "changing",
+    **dict.fromkeys(["hexapod", "adaptation", "soft_robots", "robot_speed"], "robots"),
+    **dict.fromkeys(["ranks", "report"], "scaling"),
 }
-GPU_STUDIES = ["speed", "cells", "knn", "cma_mae_runs", "classic_speed", "lecture", "gp_speed"]
+GPU_STUDIES = [
+    "speed",
+    "cells",
+    "knn",
+    "cma_mae_runs",
+    "classic_speed",
+    "lecture",
+    "gp_speed",
+    "robot_speed",
+]
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""pycma, evosax, pymoo and Operon on the problems of classic.py. A rate of 0 means no such algorithm."""
+"""pycma, evosax, pymoo and Operon on classic.py's problems. A rate of 0: no such algorithm."""
 
 import os
 from collections.abc import Iterator

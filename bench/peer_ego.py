@@ -60,13 +60,15 @@ def botorch_seconds(x: np.ndarray, y: np.ndarray) -> float:
 
 
 def batched_botorch_seconds(x: np.ndarray, y: np.ndarray) -> float:
-    """One model with a batch axis. optimize_acqf takes none, so its two stages are called directly."""
+    """One model with a batch axis. optimize_acqf takes none, so we call its two stages."""
     import torch
     from botorch.acquisition import LogExpectedImprovement
     from botorch.generation import gen_candidates_scipy
 
     def suggest() -> None:
-        gain = LogExpectedImprovement(botorch_model(x, y), torch.tensor(-y.min(axis=1)))
+        gain = LogExpectedImprovement(
+            botorch_model(x, y), torch.tensor(-y.min(axis=1, keepdims=True))
+        )
         # A model on data of the shape (runs, rows, inputs) takes points (starts, runs, 1, inputs).
         raw = torch.rand(512, len(x), 1, x.shape[2], dtype=torch.double)
         with torch.no_grad():

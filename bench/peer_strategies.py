@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from typing import Any
 
 import numpy as np
 
@@ -40,9 +41,9 @@ def pyribs_cma_mae(generations: int) -> float:
     from ribs.emitters import EvolutionStrategyEmitter
     from ribs.schedulers import Scheduler
 
-    grid = {"solution_dim": 100, "dims": [100, 100], "ranges": [(-256, 256)] * 2}
+    grid: dict[str, Any] = {"solution_dim": 100, "dims": [100, 100], "ranges": [(-256, 256)] * 2}
     archive = GridArchive(**grid, learning_rate=0.01, threshold_min=0, seed=1)
-    rules = {"ranker": "imp", "selection_rule": "mu", "restart_rule": "basic"}
+    rules: dict[str, Any] = {"ranker": "imp", "selection_rule": "mu", "restart_rule": "basic"}
     emitters = [
         EvolutionStrategyEmitter(
             archive, x0=np.zeros(100), sigma0=0.5, batch_size=36, seed=seed, **rules

@@ -138,7 +138,8 @@ std::unique_ptr<Device> make_cpu_device(int threads = 0, Backend backend = cpu_b
 
 /// Why no GPU can be used, or nothing if one can.
 std::string cuda_obstacle();
-std::unique_ptr<Device> make_cuda_device();
+/// `number` counts round the GPUs; -1 is CUDA's current one.
+std::unique_ptr<Device> make_cuda_device(int number = -1);
 /// `source` defines the `kernel_types`, and includes kernels/cuda/entry.cuh. This needs no GPU.
 GpuImage compile_with_nvrtc(const std::string& source, const std::vector<std::string>& kernel_types,
                             const std::string& include_folder, int architecture);

@@ -15,6 +15,7 @@ struct EvaluationData {
   double sign;
   int sample;
   Landscapes landscapes;
+  int first_row;  ///< of the launch; a multiple of max_lanes
 };
 
 /// One evaluation in each lane.
@@ -82,16 +83,29 @@ class Trial {
 
   ECOTOPE_FN bool recording() const { return data_.frames.data != nullptr; }
 
-  /// Adds a point to the picture of this behaviour. Does nothing during the search.
-  ECOTOPE_FN void record(Real x, Real y) {
-    if (!recording() || recorded_ + 2 >= data_.frames.columns) return;
+  /// Adds values to the report's replay of this behaviour. It does nothing during the search.
+  template <class... Values>
+  ECOTOPE_FN void record(Values... values) {
+    if (!has_room(sizeof...(values))) return;
     const Columns<float> frames = data_.frames(run_, row_);
-    store(frames.at(++recorded_), x);
-    store(frames.at(++recorded_), y);
+    (store(frames.at(++recorded_), Real(values)), ...);
     store(frames.at(0), Real(static_cast<float>(recorded_)));
   }
 
+  /// The same, between the loops of a team.
+  template <class Team, class Value>
+  ECOTOPE_FN void record_each(const Team& team, int count, Value value) {
+    if (!has_room(count)) return;
+    const Columns<float> frames = data_.frames(run_, row_);
+    team.for_each(count, [&](int i) { frames[recorded_ + 1 + i] = value(i); });
+    recorded_ += count;
+    team.once([&] { frames[0] = static_cast<float>(recorded_); });
+  }
+
  private:
+  ECOTOPE_FN bool has_room(int values) const {
+    return recording() && recorded_ + values < data_.frames.columns;
+  }
   ECOTOPE_FN const Run& state() const { return data_.batch.runs[run_]; }
 
   const EvaluationData& data_;
@@ -122,7 +136,8 @@ struct Evaluate {
   EvaluationData data;
 
   template <class Real>
-  ECOTOPE_FN void operator()(Lanes<Real> /*lanes*/, int run, int row) const {
+  ECOTOPE_FN void operator()(Lanes<Real> /*lanes*/, int run, int index) const {
+    const int row = data.first_row + index;
     if (row >= data.batch.runs[run].rows()) return;
     Trial<Real> trial(data, run, row);
     problem.evaluate(trial);
@@ -131,8 +146,9 @@ struct Evaluate {
   ECOTOPE_FN void operator()(int run, int row) const { (*this)(Lanes<float>{}, run, row); }
 
   template <class Team>
-  ECOTOPE_FN void operator()(const Team& team, int run, int row) const
+  ECOTOPE_FN void operator()(const Team& team, int run, int index) const
       requires(shape == Shape::team) {
+    const int row = data.first_row + index;
     if (row >= data.batch.runs[run].rows()) return;
     Trial<float> trial(data, run, row);
     problem.evaluate(team, trial);

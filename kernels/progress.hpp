@@ -17,6 +17,7 @@ struct StopRules {
   bool when_solved = false;
   double convergence = 0;
   int convergence_column = -1;
+  int finished_column = -1;  ///< of an algorithm with an end of its own
 
   ECOTOPE_FN Stop verdict(const Run& run, const double* metrics) const {
     if (run.generation == 0) return Stop::none;
@@ -25,6 +26,7 @@ struct StopRules {
       return Stop::target;
     if (convergence_column >= 0 && metrics[convergence_column] <= convergence)
       return Stop::convergence;
+    if (finished_column >= 0 && metrics[finished_column] > 0) return Stop::finished;
     if (evaluations > 0 && run.evaluations >= evaluations) return Stop::evaluations;
     if (stagnation > 0 && run.evaluations - run.improved_at >= stagnation) return Stop::stagnation;
     return Stop::none;

@@ -77,6 +77,7 @@ struct CellularAutomaton {
   static constexpr Shape shape = Shape::lanes;
   static constexpr int rule_bits = 18;
   static constexpr int side = 64;
+  static constexpr int frames = 24;  ///< the last steps are replayed
 
   int steps = 256;
   int patch = 0;
@@ -93,6 +94,7 @@ struct CellularAutomaton {
     setup.categorical_genes(rule_bits + patch * patch, 2);
     setup.measure("share of live cells", 0.0, 1.0);
     setup.measure("share of cells that change", 0.0, 1.0);
+    setup.replay(Replay::cells, 4 * side * min(steps, frames), 0.15);
   }
 
   template <class Real>
@@ -106,14 +108,20 @@ struct CellularAutomaton {
     }
     populate(trial, world);
     const int watched = divide_up(steps, 4);
-    for (int step = watched; step < steps; ++step)
-      world.step([](Bits /*before*/, Bits /*after*/) {});
     Bits alive = 0U, changed = 0U;
-    for (int step = 0; step < watched; ++step) {
-      world.step([&](Bits before, Bits after) {
-        alive = alive + count_bits(after);
-        changed = changed + count_bits(before ^ after);
-      });
+    for (int left = steps; left > 0; --left) {
+      if (left > watched) {
+        world.step([](Bits /*before*/, Bits /*after*/) {});
+      } else {
+        world.step([&](Bits before, Bits after) {
+          alive = alive + count_bits(after);
+          changed = changed + count_bits(before ^ after);
+        });
+      }
+      for (int word = 0; word < 2 * side && left <= frames && trial.recording(); ++word) {
+        const Bits bits = world.cells[word / 2][word % 2];
+        trial.record(to_real(bits & 0xffffU), to_real(bits >> 16));
+      }
     }
     const auto cells = static_cast<float>(watched * side * side);
     trial.set_objective(block_entropy(world));

@@ -8,12 +8,14 @@
 #include "problems/functions.hpp"
 #include "problems/generalized_moving_peaks.hpp"
 #include "problems/grid_maze.hpp"
+#include "problems/hexapod/hexapod.hpp"
 #include "problems/kheperax.hpp"
 #include "problems/knapsack.hpp"
 #include "problems/maze.hpp"
 #include "problems/moving_peaks.hpp"
 #include "problems/onemax.hpp"
 #include "problems/projection.hpp"
+#include "problems/soft_robot/soft_robot.hpp"
 #include "problems/sorting_network.hpp"
 #include "problems/symbolic_regression.hpp"
 #include "problems/vincent.hpp"
@@ -22,6 +24,8 @@
   X(problems::Kheperax)                      \
   X(problems::Maze)                          \
   X(problems::GridMaze)                      \
+  X(problems::Hexapod)                       \
+  X(problems::SoftRobot)                     \
   X(problems::OneMax)                        \
   X(problems::Arm)                           \
   X(problems::SphereProjection)              \

@@ -1,6 +1,6 @@
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ecotope_tests ${test_sources} support/checking_device.cpp support/fed.cpp
-  support/fixtures.cpp support/gp_oracle.cpp)
+  support/fixtures.cpp support/gp_oracle.cpp support/small_configs.cpp)
 ecotope_add_kernels(ecotope_tests support/probes.cpp)
 target_link_libraries(ecotope_tests PRIVATE ecotope ecotope_warnings fmt::fmt GTest::gmock_main)
 # Barely optimised tests build much faster, and the work is in the library.

@@ -159,9 +159,9 @@ TEST_P(OpenEnded, BredTreesAreWholeAndScoredByTheirFittedLine) {
       double squares = 0;
       for (const auto& row : table) {
         const float* token = &genes[9 * tree];
-        squares += std::pow(
-            results.paths[tree][0] * value_of(token, row.data()) + results.paths[tree][1] - row[2],
-            2);
+        squares += std::pow(results.frames[tree][0] * value_of(token, row.data()) +
+                                results.frames[tree][1] - row[2],
+                            2);
       }
       agreed += std::abs(std::sqrt(squares / rows) - results.objective[tree]) < 0.01 ? 1 : 0;
       // A line of least squares does as well as a constant, whose error is the offset.

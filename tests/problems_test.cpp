@@ -160,14 +160,17 @@ TEST_P(Problems, KheperaxMatchesTheOriginalOnTheStandardTask) {
 
 TEST_P(Problems, RecordedPathsEndAtTheMeasures) {
   for (const ProblemPart& part : problem_parts()) {
+    if (part.name == std::string("external") || part.name == std::string("header")) continue;
     const Evaluator evaluate = evaluator(fmt::format(R"({{"name": "{}"}})", part.name));
-    if (evaluate.problem().path_points == 0) continue;
+    if (evaluate.problem().replay.values == 0 || evaluate.problem().formula ||
+        evaluate.problem().replay.kind != Replay::path)
+      continue;
     auto genes = random_genes(33 * evaluate.problem().dim(), 0, 1);
     for (float& gene : genes) gene = evaluate.problem().has_categories() ? std::round(gene) : gene;
     const Evaluations recorded = evaluate(genes, true);
     EXPECT_EQ(recorded.objective, evaluate(genes).objective);
     for (size_t row = 0; row < 33; ++row) {
-      const std::vector<float>& path = recorded.paths[row];
+      const std::vector<float>& path = recorded.frames[row];
       ASSERT_GE(path.size(), 4U);
       EXPECT_EQ(path.end()[-2], recorded.measures[2 * row]) << part.name;
       EXPECT_EQ(path.back(), recorded.measures[2 * row + 1]) << part.name;

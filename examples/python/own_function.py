@@ -1,8 +1,7 @@
 """MAP-Elites on a function of your own: throws of a ball, by how high and how far they go."""
 
-import numpy as np
-
 import ecotope
+import numpy as np
 
 
 def throw(solutions: np.ndarray, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

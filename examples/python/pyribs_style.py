@@ -1,7 +1,6 @@
 """CMA-MAE as a pyribs script would do it. Only the imports differ."""
 
 import numpy as np
-
 from ecotope.archives import GridArchive
 from ecotope.emitters import EvolutionStrategyEmitter
 from ecotope.schedulers import Scheduler

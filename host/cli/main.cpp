@@ -5,6 +5,7 @@
 
 #include "host/cli/catalog.hpp"
 #include "host/cli/progress_bar.hpp"
+#include "host/cluster/cluster.hpp"
 #include "host/engine/evaluator.hpp"
 #include "host/engine/solutions.hpp"
 #include "host/files/csv.hpp"
@@ -30,7 +31,7 @@ struct Arguments {
   std::string device = "auto";
   int threads = 0;
   int samples = 100;
-  std::vector<std::string> changes;
+  std::vector<std::string> changes, folders;
   NextTrial next;
   bool markdown = false, best = false;
 
@@ -53,6 +54,8 @@ void stop_gently_on_signals() {
 void search(const Arguments& arguments, const std::function<Summary(const RunOptions&)>& start) {
   // Past a file size limit, a write then fails as it does on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  const std::unique_ptr<Cluster> cluster = join_cluster();
+  const bool speaks = !cluster || cluster->rank == 0;
   Summary summary;
   {
     ProgressBar bar;
@@ -60,10 +63,19 @@ void search(const Arguments& arguments, const std::function<Summary(const RunOpt
                      [](const std::string& message) { std::cerr << message << '\n'; },
                      stop_gently_on_signals,
                      [&](const Progress& progress) {
-                       bar.update(progress);
+                       if (speaks) bar.update(progress);
                        return caught_signal == 0;
-                     }});
+                     },
+                     nullptr, cluster.get()});
   }
+  if (cluster) cluster->finish();
+  // A launcher would stop rank 0 as soon as another rank had left with an error.
+  if (!speaks) {
+    caught_signal = 0;
+    return;
+  }
+  if (caught_signal == 0 && std::ranges::count(summary.runs, "", &RunSummary::stopped_by) > 0)
+    caught_signal = SIGTERM;
   std::cerr << "report: " << (summary.folder / file_names::report).string() << '\n';
   const auto premature = std::ranges::count(summary.runs, true, &RunSummary::premature_convergence);
   if (premature > 0) {
@@ -158,9 +170,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_shared_options(command, arguments);
   command->callback([&] {
     const auto question = arguments.best ? Advisor::Question::best : Advisor::Question::next;
-    suggest(arguments.load_config(), arguments.solutions, question, arguments.next,
-            arguments.device_options())
-        .print(std::cout);
+    const Suggestion suggestion = suggest(arguments.load_config(), arguments.solutions, question,
+                                          arguments.next, arguments.device_options());
+    if (suggestion.finished) std::cerr << "no more trials are needed; this is the best one\n";
+    suggestion.print(std::cout);
   });
 
   command = app.add_subcommand("reevaluate", "Print a noisy run's corrected QD-score and coverage");
@@ -189,9 +202,15 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   command->add_option("DIR", arguments.folder, "A run folder")->required();
   command->callback([&] { StoredArchive(arguments.folder).export_csv(std::cout); });
 
-  command = app.add_subcommand("report", "Write a run's report.html");
-  command->add_option("DIR", arguments.folder, "A run folder")->required();
-  command->callback([&] { std::cout << write_report(arguments.folder).string() << '\n'; });
+  command = app.add_subcommand("report", "Write a run's report.html, or compare several runs");
+  command->add_option("DIR", arguments.folders, "Run folders")->required();
+  command->add_option("--out", arguments.folder, "The page; needed for a comparison");
+  command->callback([&] {
+    std::cout << write_report({arguments.folders.begin(), arguments.folders.end()},
+                              arguments.folder)
+                     .string()
+              << '\n';
+  });
 }
 
 int fail(std::string message, int status) {

@@ -164,6 +164,20 @@ void Parameters::operator()(const char* key, Text& text, const char* help) {
   (*this)(key, texts.emplace_back(), help);
 }
 
+void Parameters::each(const char* key, const char* help,
+                      const std::function<void(Parameters&)>& declare) {
+  const std::string pointer = section_.pointer_ + "/" + key;
+  const Json& given = section_.document_->given_at(pointer);
+  std::vector<Section> entries;
+  if (given.is_null() || given == Json::array()) {
+    declarations_.push_back({key, "[]", "", help});
+    section_.document_->filled_at(pointer) = Json::array();
+  } else {
+    (*this)(key, entries, help);
+  }
+  for (const Section& entry : entries) entry.visit(declare);
+}
+
 bool Parameters::is_text(const char* key) const {
   return section_.document_->given_at(section_.pointer_ + "/" + key).is_string();
 }

@@ -135,6 +135,11 @@ class Parameters {
   void operator()(const char* key, Text& text, const char* help);
   /// One of `names`, or else a file: `source.file` then counts into Section::inputs.
   void file(const char* key, FileOrName& source, const char* help, const char* names = "");
+  /// A list of objects, which is empty by default.
+  void each(const char* key, const char* help, const std::function<void(Parameters&)>& declare);
+  void require(bool condition, const char* key, const char* message) const {
+    if (!condition) section_.fail(key, message);
+  }
   /// For a parameter that takes either of two types.
   bool is_text(const char* key) const;
   bool is_number(const char* key) const;

@@ -19,11 +19,12 @@ Evaluator::Evaluator(const Config& config, Device& device) : device_(device) {
   seed_ = root.seed;
 }
 
-Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_paths) const {
+Evaluations Evaluator::operator()(std::span<const float> solutions, bool record) const {
   const int dim = problem().dim();
   const i64 total = std::ssize(solutions) / dim;
-  const auto capacity = static_cast<int>(std::min(total, std::max<i64>(genes_per_batch / dim, 64)));
-  const int frame_columns = record_paths ? 1 + 2 * problem().path_points : 0;
+  const int frame_columns = record ? 1 + problem().replay.values : 0;
+  const auto capacity =
+      static_cast<int>(std::min(total, std::max<i64>(genes_per_batch / (dim + frame_columns), 64)));
   Memory memory(device_);
   const BatchBuffer batch(memory, problem(), 1, capacity, {}, samples_);
   const TiledBuffer<float> frames(memory, 1, capacity, frame_columns);
@@ -37,7 +38,9 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
     ++run.generation;
     batch.runs.upload(std::span(&run, 1));
     batch.genes.upload(solutions.subspan(run.candidates() * dim, i64{run.live} * dim));
-    sampler(batch.view(), [&](int sample) { problem_->evaluate(batch, sample, frames.view()); });
+    sampler(batch.view(), [&](int sample) {
+      problem_->evaluate(batch, sample, {0, capacity}, frames.view());
+    });
 
     for (const double objective : batch.objectives.download(run.live)) {
       results.objective.push_back(objective * problem().sign);
@@ -45,12 +48,12 @@ Evaluations Evaluator::operator()(std::span<const float> solutions, bool record_
     std::ranges::copy(batch.measures.download(run.live), std::back_inserter(results.measures));
     const std::vector<float> recorded = frames.download(run.live);
     for (auto row = recorded.begin(); row != recorded.end(); row += frame_columns) {
-      results.paths.emplace_back(row + 1, row + 1 + static_cast<int>(*row));
+      results.frames.emplace_back(row + 1, row + 1 + static_cast<int>(*row));
     }
   }
-  for (size_t row = 0; problem().formula && row < results.paths.size(); ++row)
+  for (size_t row = 0; problem().formula && row < results.frames.size(); ++row)
     results.formulas.push_back(
-        problem().formula(solutions.subspan(row * dim, dim), results.paths[row]));
+        problem().formula(solutions.subspan(row * dim, dim), results.frames[row]));
   return results;
 }
 

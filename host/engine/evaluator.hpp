@@ -9,8 +9,8 @@ namespace ecotope {
 struct Evaluations {
   std::vector<double> objective;
   std::vector<float> measures;
-  std::vector<std::vector<float>> paths;  ///< x, y, x, y, ...; only if asked for
-  std::vector<std::string> formulas;      ///< with the paths, if the problem has them
+  std::vector<std::vector<float>> frames;  ///< what each recorded, if asked for
+  std::vector<std::string> formulas;       ///< with the frames, if the problem has them
 };
 
 /// Evaluates given solutions with a config's problem, outside any search.
@@ -21,7 +21,7 @@ class Evaluator {
       : device_(device), problem_(std::move(problem)), seed_(seed) {}
 
   const ProblemInfo& problem() const { return problem_->info(); }
-  Evaluations operator()(std::span<const float> solutions, bool record_paths = false) const;
+  Evaluations operator()(std::span<const float> solutions, bool record = false) const;
 
  private:
   Device& device_;

@@ -111,6 +111,7 @@ StopRules Experiment::stop_rules() const {
   } else if (stop_.solved) {
     root_.stop.fail("solved", "this problem has no goal; give a target");
   }
+  rules.finished_column = column_of(finished_name);
   rules.when_solved = stop_.solved;
   if (stop_.convergence) {
     rules.convergence = *stop_.convergence;
@@ -150,7 +151,7 @@ void Experiment::advance(int generations) {
     if (plan.changed || !recording_) {
       recording_ = device_.record([this] {
         open_generation();
-        close_generation([this](int sample) { problem_->evaluate(batch_, sample, {}); });
+        close_generation([this](int sample) { evaluate(sample, {0, batch_.extent.count}); });
       });
     }
     const int chunk = std::min(generations, plan.most_generations);

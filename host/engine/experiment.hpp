@@ -28,6 +28,7 @@ class Experiment {
   /// writes the batch's scores.
   void ask();
   void tell(const std::function<void(int)>& evaluate);
+  void evaluate(int sample, RowShare rows) { problem_->evaluate(batch_, sample, rows, {}); }
   /// Tells the algorithm and the metrics that an outside problem has changed.
   void announce_change();
   /// True when every run has met one of the device's stop rules.

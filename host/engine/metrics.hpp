@@ -20,6 +20,7 @@ struct Metric {
 };
 
 inline constexpr const char* diversity_left_name = "diversity_left";
+inline constexpr const char* finished_name = "finished";
 
 inline std::string best_objective_name(const ProblemInfo& problem) {
   return problem.sign > 0 ? "obj_max" : "obj_min";

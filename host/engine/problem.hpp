@@ -16,8 +16,10 @@ class Problem {
   virtual const ProblemInfo& info() const = 0;
   /// Throws if only an outside program can evaluate it.
   virtual void require_evaluator() const {}
-  /// Writes the objectives and measures of the batch's live rows, and the frames if there are any.
-  virtual void evaluate(const BatchBuffer& batch, int sample, Tiled<float> frames) = 0;
+  /// Writes the objectives and measures of the live ones among `rows`, and the frames if there are
+  /// any.
+  virtual void evaluate(const BatchBuffer& batch, int sample, RowShare rows,
+                        Tiled<float> frames) = 0;
 };
 
 using ProblemPart = Part<Problem, Device&>;

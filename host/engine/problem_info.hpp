@@ -104,7 +104,11 @@ struct ProblemInfo : Genes {
   double sign = 1;
   int scratch = 0;       ///< floats for each evaluation
   int team_scratch = 0;  ///< bytes
-  int path_points = 0;   ///< the most that an evaluation records
+  struct {
+    Replay kind = Replay::path;
+    int values = 0;  ///< the most that an evaluation records
+    double frame_seconds = 0;
+  } replay;
   /// If set, a solution as text, from its genes and what it recorded.
   std::function<std::string(std::span<const float>, std::span<const float>)> formula;
 
@@ -173,7 +177,10 @@ class ProblemSetup {
   }
   void scratch(i64 floats) { info_.scratch = static_cast<int>(floats); }
   void team_scratch(i64 bytes) { info_.team_scratch = static_cast<int>(bytes); }
-  void path_points(int count) { info_.path_points = count; }
+  void replay(Replay kind, i64 values, double frame_seconds) {
+    info_.replay = {kind, static_cast<int>(std::clamp<i64>(values, 0, 1 << 23)), frame_seconds};
+  }
+  void path_points(i64 count) { replay(Replay::path, 2 * count, 0); }
   void wall(double x1, double y1, double x2, double y2) {
     info_.walls.push_back({{x1, y1}, {x2, y2}});
   }

@@ -28,12 +28,7 @@ class Feed final : public State {
         std::memcpy(hidden + sizeof(double) * dim, &next->time, sizeof(double));
       }
       if (name != "observations/objective") return;
-      for (double& value : values_in<double>(bytes)) {
-        const Observation& own = *next++;
-        value = own.outcome == Outcome::pending  ? no_limit
-                : own.outcome == Outcome::failed ? std::nan("")
-                                                 : own.objective * problem_.sign;
-      }
+      for (double& value : values_in<double>(bytes)) value = next++->value(problem_.sign);
     });
   }
 

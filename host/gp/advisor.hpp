@@ -11,6 +11,13 @@ struct Observation {
   double objective = 0;  ///< with the user's sign
   double time = 0;
   Outcome outcome = Outcome::measured;
+
+  /// As kernels hold it.
+  double value(double sign) const {
+    return outcome == Outcome::pending  ? no_limit
+           : outcome == Outcome::failed ? std::nan("")
+                                        : objective * sign;
+  }
 };
 
 struct Timeline {

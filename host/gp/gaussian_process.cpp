@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "host/error.hpp"
-#include "kernels/gp/predict.hpp"
 
 namespace ecotope {
 namespace {
@@ -128,15 +127,10 @@ std::vector<GaussianProcesses::Posterior> GaussianProcesses::predict(
           fmt::format("queries must be up to 2^28 rows of {} finite numbers", layout.dim));
     most = std::max<i64>(most, own.rows());
   }
-  const int count = round_up(static_cast<int>(most), gp::block);
-  // A CPU core reuses one small workspace, and a GPU block fills its threads.
-  const int stretch = std::min(count, device_.concurrency() < 1 << 14 ? gp::block : team_size);
-  const int teams =
-      std::clamp(device_.concurrency() / stretch / runs, 1, divide_up(count, stretch));
   Memory memory(device_);
-  const Buffer<double> points(memory, runs, i64{count} * layout.dim), means(memory, runs, count),
-      variances(memory, runs, count);
-  const Buffer<double> workspace(memory, runs, i64{teams} * stretch * layout.capacity);
+  const Predictor predictor(memory, *processes_, static_cast<int>(most));
+  const int count = predictor.count();
+  const Buffer<double> points(memory, runs, i64{count} * layout.dim);
   memory.commit();
 
   std::vector<double> values(runs * points.per_run());
@@ -148,11 +142,9 @@ std::vector<GaussianProcesses::Posterior> GaussianProcesses::predict(
     }
   }
   points.upload(values);
-  launch(device_,
-         gp::Predict{processes_->view(), points.view(), count, stretch, teams, workspace.view(),
-                     means.view(), variances.view()},
-         {runs, teams});
-  const std::vector<double> mean = means.download(), variance = variances.download();
+  predictor.predict(*processes_, points.view());
+  const std::vector<double> mean = predictor.means.download(),
+                            variance = predictor.variances.download();
   std::vector<Posterior> posteriors;
   for (int run = 0; run < runs; ++run) {
     const auto own = [&](const std::vector<double>& all) {

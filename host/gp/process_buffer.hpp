@@ -2,6 +2,7 @@
 
 #include "host/engine/memory.hpp"
 #include "kernels/gp/fit.hpp"
+#include "kernels/gp/predict.hpp"
 
 namespace ecotope {
 
@@ -32,6 +33,36 @@ struct ProcessBuffer {
   int count;
   Buffer<gp::Status> statuses;
   Buffer<double> data, workspace;
+};
+
+/// The posteriors of each run's first process at `queries` points, in its standardised units.
+class Predictor {
+ public:
+  Predictor(Memory& memory, const ProcessBuffer& processes, int queries)
+      : means(memory, processes.data.runs(), round_up(queries, gp::block)),
+        variances(memory, means.runs(), means.per_run()),
+        device_(memory.device()),
+        // A CPU core reuses one small workspace, and a GPU block fills its threads.
+        stretch_(std::min(count(), device_.concurrency() < 1 << 14 ? gp::block : team_size)),
+        teams_(std::clamp(device_.concurrency() / stretch_ / means.runs(), 1,
+                          divide_up(count(), stretch_))),
+        workspace_(memory, means.runs(), i64{teams_} * stretch_ * processes.layout.capacity) {}
+
+  int count() const { return static_cast<int>(means.per_run()); }
+  /// The points are Blocked.
+  void predict(const ProcessBuffer& processes, PerRun<double> points) const {
+    launch(device_,
+           gp::Predict{processes.view(), points, count(), stretch_, teams_, workspace_.view(),
+                       means.view(), variances.view()},
+           {means.runs(), teams_});
+  }
+
+  Buffer<double> means, variances;
+
+ private:
+  Device& device_;
+  int stretch_, teams_;
+  Buffer<double> workspace_;
 };
 
 }  // namespace ecotope

@@ -1,4 +1,5 @@
 #include "host/gp/ego.hpp"
+#include "host/gp/trial_and_error.hpp"
 #include "host/parts/map_elites.hpp"
 #include "host/population/coevolution.hpp"
 #include "host/strategies/cma_es.hpp"
@@ -75,6 +76,7 @@ const std::vector<AlgorithmPart>& algorithm_parts() {
                                  AlgorithmPart::of<PresetEvolution<dominated_novelty_search>>(),
                                  AlgorithmPart::of<CmaEs>(),
                                  AlgorithmPart::of<Ego>(),
+                                 AlgorithmPart::of<TrialAndError>(),
                                  AlgorithmPart::of<PresetEvolution<ga>>(),
                                  AlgorithmPart::of<PresetEvolution<steady_state_ga>>(),
                                  AlgorithmPart::of<PresetEvolution<differential_evolution>>(),

@@ -32,7 +32,8 @@ class ExternalProblem final : public Problem {
   static ProblemInfo describe(const Section& section);
   const ProblemInfo& info() const override { return info_; }
   void require_evaluator() const override;
-  void evaluate(const BatchBuffer& /*batch*/, int /*sample*/, Tiled<float> /*frames*/) override {
+  void evaluate(const BatchBuffer& /*batch*/, int /*sample*/, RowShare /*rows*/,
+                Tiled<float> /*frames*/) override {
     require_evaluator();
   }
 

@@ -44,16 +44,16 @@ class KernelProblem final : public Problem {
 
   const ProblemInfo& info() const override { return info_; }
 
-  void evaluate(const BatchBuffer& batch, int sample, Tiled<float> frames) override {
+  void evaluate(const BatchBuffer& batch, int sample, RowShare rows, Tiled<float> frames) override {
     if (info_.period > 0 && sample == 0) {
       launch(device_, code_.change,
              ChangeLandscape<Definition>{definition_, batch.runs.data(), batch.landscapes()},
              {batch.extent.runs, 1});
     }
-    const EvaluationData data{batch.view(), batch.scratch.view(), frames, info_.sign,
-                              sample,       batch.landscapes()};
+    const EvaluationData data{batch.view(), batch.scratch.view(), frames,    info_.sign,
+                              sample,       batch.landscapes(),   rows.begin};
     launch(device_, code_.evaluate, Evaluate<Definition>{definition_, data},
-           {batch.extent.runs, batch.extent.count, info_.team_scratch});
+           {batch.extent.runs, rows.end - rows.begin, info_.team_scratch});
   }
 
  private:

@@ -88,6 +88,14 @@ MatrixType matrix_of(const Table<T>& table) {
                          static_cast<i64>(table.shape(1)));
 }
 
+template <class MatrixType>
+nb::object array_of(const MatrixType& matrix) {
+  using T = MatrixType::Scalar;
+  const NewArray array({Dtype::of<T>(), {matrix.rows(), matrix.cols()}});
+  std::copy_n(matrix.data(), matrix.size(), static_cast<T*>(array.output().data));
+  return array.to_python();
+}
+
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
@@ -157,6 +165,16 @@ void bind_jobs(nb::module_& module) {
       .def("metrics", metrics);
 
   module.def("require_results", require_results);
+  module.def("evaluate", [](const Config& config, const Table<float>& solutions,
+                            const std::string& device, int threads) {
+    Scores scores;
+    {
+      const nb::gil_scoped_release release;
+      scores =
+          evaluate(config, matrix_of<Matrix>(solutions), DeviceOptions::named(device, threads));
+    }
+    return nb::make_tuple(array_of(scores.objective), array_of(scores.measures));
+  });
   module.def(
       "reevaluate",
       [](const fs::path& folder, int samples, const std::string& device, int threads) {

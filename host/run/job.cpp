@@ -1,54 +1,12 @@
 #include "host/run/job.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "host/files/names.hpp"
-#include "host/report/report.hpp"
-#include "host/run/checkpoint.hpp"
+#include "host/run/loop.hpp"
 #include "host/run/results.hpp"
-#include "host/text.hpp"
 
 namespace ecotope {
-namespace {
-
-/// Short enough to answer a signal at once, and long enough to hide the host's work.
-constexpr double chunk_seconds = 0.05;
-
-Progress progress_of(const Experiment& experiment, double seconds) {
-  Progress progress{.seconds = seconds};
-  const StopSettings& stop = experiment.stop();
-  const std::vector<Metric>& columns = experiment.metrics().columns();
-  const auto runs = static_cast<double>(experiment.runs().size());
-  std::vector<double> sums(columns.size());
-  double share_done = 0;
-  for (int index = 0; const Run& run : experiment.runs()) {
-    progress.evaluations += run.evaluations;
-    const auto budget = static_cast<double>(stop.evaluations.value_or(1));
-    share_done += run.active() ? static_cast<double>(run.evaluations) / budget : 1;
-    std::ranges::transform(sums, experiment.metrics().current(index++), sums.begin(), std::plus());
-  }
-  for (size_t i = 0; i < columns.size(); ++i) {
-    progress.metrics[columns[i].name] = columns[i].flip(sums[i] / runs, experiment.problem());
-  }
-  if (stop.evaluations) progress.fraction = share_done / runs;
-  if (stop.seconds) {
-    progress.fraction = std::clamp(seconds / *stop.seconds, progress.fraction.value_or(0), 1.0);
-  }
-  return progress;
-}
-
-Config changed_config(const fs::path& folder, const std::vector<std::string>& changes) {
-  Config config = Config::load(folder / file_names::config);
-  for (const std::string& change : changes) {
-    if (!may_change_on_resume(change.substr(0, change.find_first_of(".="))))
-      throw InputError("--set " + excerpt(change), "resume can change only stop and checkpoint");
-    config.set(change);
-  }
-  return config;
-}
-
-}  // namespace
 
 Job::Job(const Config& config, DeviceOptions device, Budget budget)
     : opened_(open_device(device, &config)),
@@ -66,10 +24,7 @@ Job::Job(RunFolder folder, const std::vector<std::string>& changes, DeviceOption
   own_folder_ = fs::canonical(path);
   stored_ = changes.empty();
   folder_->hash_inputs(experiment_.config());
-  // With neither file, the run was killed before its first checkpoint, and starts again.
-  if (!fs::exists(path / file_names::checkpoint) && !fs::exists(path / file_names::archive)) return;
-  const Moment moment =
-      load_checkpoint(path / file_names::checkpoint, experiment_, folder_->input_digests());
+  const Moment moment = load_any_checkpoint(*folder_, experiment_).value_or(Moment{});
   seconds_ = moment.seconds;
   if (moment.asked && !experiment_.finished()) exchange_.ask();
 }
@@ -85,7 +40,10 @@ Summary Job::drive(const RunOptions& options, const std::function<RunFolder()>& 
   }
   if (options.on_start) options.on_start();
   if (folder_ && !std::exchange(stored_, true)) folder_->store(experiment_.config());
-  loop(options);
+  loop(experiment_, seconds_,
+       {.advance = [&](int generations) { advance(generations, options); },
+        .save = folder_ ? std::function<void()>([this] { save(); }) : nullptr,
+        .on_progress = options.on_progress});
   return save();
 }
 
@@ -108,39 +66,9 @@ void Job::advance(int generations, const RunOptions& options) {
   }
 }
 
-void Job::loop(const RunOptions& options) {
-  const Stopwatch loop;
-  const double time_limit = experiment_.stop().seconds.value_or(no_limit),
-               seconds_before = seconds_;
-  Stopwatch since_saved;
-  int generations = 1;
-  // A run's first generation is always made, so that there is a result to write.
-  bool more = !finished() || experiment_.runs()[0].generation == 0;
-  while (more) {
-    const Stopwatch chunk;
-    advance(generations, options);
-    const double per_generation = chunk.seconds() / generations;
-    seconds_ = seconds_before + loop.seconds();
-    more = (!options.on_progress || options.on_progress(progress_of(experiment_, seconds_))) &&
-           !finished();
-    if (more && folder_ && since_saved.seconds() >= experiment_.checkpoint_seconds()) {
-      save();
-      since_saved = {};
-    }
-    const double affordable = std::min(chunk_seconds, time_limit - seconds_) / per_generation;
-    const double most = std::min(4 * generations, Metrics::max_chunk);
-    generations = static_cast<int>(std::clamp(affordable, 1.0, most));
-  }
-}
-
-/// The checkpoint goes first: all the rest can be made again from it.
 Summary Job::save() {
-  if (!folder_) return summary();
-  save_checkpoint(folder_->path() / file_names::checkpoint, experiment_, folder_->input_digests(),
-                  {seconds_, exchange_.asked()});
-  Summary written = write_results(folder_->path(), experiment_, seconds_);
-  write_report(folder_->path());
-  return written;
+  return folder_ ? save_folder(*folder_, experiment_, {seconds_, exchange_.asked()}, *device())
+                 : summary();
 }
 
 void Job::save_to(const fs::path& path) {
@@ -156,7 +84,7 @@ void Job::save_to(const fs::path& path) {
   save();
 }
 
-Summary Job::summary() { return summarize(own_folder_, experiment_, seconds_); }
+Summary Job::summary() { return summarize(own_folder_, experiment_, seconds_, *device()); }
 
 void Job::ask() {
   const Stopwatch now;

@@ -35,7 +35,6 @@ class Job {
   Job(RunFolder folder, const std::vector<std::string>& changes, DeviceOptions device,
       Budget budget);
 
-  void loop(const RunOptions& options);
   void advance(int generations, const RunOptions& options);
   Summary save();
 

@@ -27,8 +27,8 @@ std::vector<bool> champions_to_add(Device& device, const SearchResult& result) {
 }
 
 std::string stop_name(const Run& run, bool out_of_time) {
-  constexpr const char* names[] = {"",           "evaluations", "target",
-                                   "stagnation", "solved",      "convergence"};
+  constexpr const char* names[] = {"",       "evaluations", "target",   "stagnation",
+                                   "solved", "convergence", "algorithm"};
   return run.active() && out_of_time ? "seconds" : names[static_cast<int>(run.stop)];
 }
 
@@ -129,8 +129,9 @@ std::vector<double> metrics_table(const Experiment& experiment) {
   return table;
 }
 
-Summary summarize(const fs::path& folder, Experiment& experiment, double seconds) {
-  Summary summary{folder, experiment.device().kind(), 0, seconds};
+Summary summarize(const fs::path& folder, Experiment& experiment, double seconds,
+                  const Device& worker) {
+  Summary summary{folder, worker.kind(), 0, seconds};
   const std::vector<std::string> digests = experiment.digests();
   const bool out_of_time = seconds >= experiment.stop().seconds.value_or(no_limit);
   const auto formulas =
@@ -164,7 +165,7 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
   }
   summary.json =
       format_json({{"device", summary.device},
-                   {"hardware", experiment.device().description()},
+                   {"hardware", worker.description()},
                    {"version", version()},
                    {"evaluations", summary.evaluations},
                    {"seconds", seconds},
@@ -173,7 +174,8 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
   return summary;
 }
 
-Summary write_results(const fs::path& folder, Experiment& experiment, double seconds) {
+Summary write_results(const fs::path& folder, Experiment& experiment, double seconds,
+                      const Device& worker) {
   NpzWriter::save(folder / file_names::archive, [&](NpzWriter& file) {
     list_archive(
         {[&](const std::string& name, const NpyHeader& header) { file.begin(name, header); },
@@ -183,7 +185,7 @@ Summary write_results(const fs::path& folder, Experiment& experiment, double sec
   replace_text(folder / file_names::metrics,
                [&](std::ostream& out) { write_metrics(out, experiment); });
   save_description(folder, experiment.problem());
-  Summary summary = summarize(folder, experiment, seconds);
+  Summary summary = summarize(folder, experiment, seconds, worker);
   replace_text(folder / file_names::summary, [&](std::ostream& out) { out << summary.json; });
   return summary;
 }

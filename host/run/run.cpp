@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "host/cluster/cluster_job.hpp"
 #include "host/run/device_trial.hpp"
 #include "host/run/job.hpp"
+#include "host/run/loop.hpp"
 
 namespace ecotope {
 
@@ -25,7 +27,7 @@ OpenedDevice open_device(DeviceOptions options, const Config* config) {
       throw InputError("the device cuda is not available: " + reason);
     }
   }
-  auto device = reason.empty() ? make_cuda_device() : make_cpu_device(options.threads);
+  auto device = reason.empty() ? make_cuda_device(options.gpu) : make_cpu_device(options.threads);
   if (reason.empty() && options.choice == DeviceChoice::automatic && config != nullptr) {
     auto cpu = make_cpu_device(options.threads);
     reason = reason_for_cpu(*config, *device, *cpu);
@@ -39,14 +41,21 @@ OpenedDevice open_device(DeviceOptions options, const Config* config) {
 }
 
 Summary run(const Config& config, const RunOptions& options) {
-  return Job(config, options.device).drive(options, [&] {
+  const auto folder = [&] {
     return options.out.empty() ? RunFolder::create_numbered("runs" / config.source().stem())
                                : RunFolder::create(options.out);
-  });
+  };
+  if (options.cluster != nullptr)
+    return run_on_cluster(*options.cluster, config, options, folder, false);
+  return Job(config, options.device).drive(options, folder);
 }
 
 Summary resume(const fs::path& path, const std::vector<std::string>& changes,
                const RunOptions& options) {
+  if (options.cluster != nullptr)
+    return run_on_cluster(
+        *options.cluster, changed_config(path, changes), options,
+        [&] { return RunFolder::open(path); }, true);
   return Job(path, changes, options.device).drive(options);
 }
 

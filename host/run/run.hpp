@@ -13,6 +13,7 @@
 
 namespace ecotope {
 
+class Cluster;
 class Exchange;
 
 const char* version();
@@ -22,6 +23,7 @@ enum class DeviceChoice { automatic, cpu, cuda };
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::automatic;
   int threads = 0;  ///< 0 is all that the process may use
+  int gpu = -1;     ///< which one, counting round; -1 for CUDA's current one
 
   /// "auto", "cpu" or "cuda".
   static DeviceOptions named(const std::string& name, int threads);
@@ -53,6 +55,8 @@ struct RunOptions {
   std::function<bool(const Progress&)> on_progress;
   /// In place of the problem: reads the batch that was asked for, and tells its scores.
   std::function<void(Exchange&)> evaluate;
+  /// From join_cluster. Every rank makes the same call, and only rank 0 gets the summary.
+  Cluster* cluster = nullptr;
 };
 
 struct RunSummary {

@@ -1,8 +1,12 @@
 #include "host/run/suggest.hpp"
 
+#include <fmt/format.h>
+
 #include "host/engine/problem.hpp"
 #include "host/engine/settings.hpp"
 #include "host/files/csv.hpp"
+#include "host/gp/trial_and_error.hpp"
+#include "host/text.hpp"
 
 namespace ecotope {
 namespace {
@@ -21,11 +25,24 @@ Suggestion consult(const Config& config, Advisor::Question question, DeviceOptio
   if (info.objective_dim > 1) root.problem.fail("", "has several objectives, and ego takes one");
 
   TrialTable table = trials(info);
-  Advisor advisor(*opened.device, root.algorithm, info, root.seed, std::move(table.timeline),
-                  question);
-  Suggestion suggestion{table.input_names, advisor.answer()};
+  Suggestion suggestion{table.input_names};
+  Advisor::Belief belief{};
+  if (root.algorithm.choose({Ego::name, TrialAndError::name}, Ego::name) == 0) {
+    Advisor advisor(*opened.device, root.algorithm, info, root.seed, std::move(table.timeline),
+                    question);
+    suggestion.values = advisor.answer();
+    if (question == Advisor::Question::best) belief = advisor.believe(suggestion.values)[0];
+  } else {
+    const auto advice = TrialAndError::advise(*opened.device, root.algorithm, info,
+                                              table.timeline.observations, question);
+    // With a float's digits.
+    for (const float gene : advice.genes)
+      suggestion.values.push_back(parse_number(fmt::format("{}", gene)).value_or(gene));
+    belief = advice.belief;
+    suggestion.finished = advice.finished;
+  }
   if (question == Advisor::Question::next) return suggestion;
-  const auto [mean, deviation] = advisor.believe(suggestion.values)[0];
+  const auto [mean, deviation] = belief;
   suggestion.columns.insert(suggestion.columns.end(), {"predicted", "lower", "upper"});
   suggestion.values.insert(suggestion.values.end(),
                            {mean, mean - 1.96 * deviation, mean + 1.96 * deviation});

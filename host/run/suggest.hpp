@@ -10,6 +10,7 @@ namespace ecotope {
 struct Suggestion {
   std::vector<std::string> columns;
   std::vector<double> values;  ///< row-major
+  bool finished = false;       ///< no more trials are needed, and this is the best one
 
   void print(std::ostream& out) const;
 };

@@ -6,7 +6,7 @@
 namespace ecotope {
 
 /// Why a run has stopped on the device.
-enum class Stop : int { none, evaluations, target, stagnation, solved, convergence };
+enum class Stop : int { none, evaluations, target, stagnation, solved, convergence, finished };
 
 /// The counters of one run.
 struct Run {

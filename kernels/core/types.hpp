@@ -6,9 +6,11 @@
 #ifdef __CUDACC__
 #define ECOTOPE_FN __host__ __device__ __forceinline__
 #define ECOTOPE_UNROLL _Pragma("unroll")
+#define ECOTOPE_ONE_BY_ONE _Pragma("unroll 1")
 #else
 #define ECOTOPE_FN __attribute__((always_inline)) inline
 #define ECOTOPE_UNROLL _Pragma("GCC unroll 16")
+#define ECOTOPE_ONE_BY_ONE _Pragma("GCC unroll 1")
 #endif
 
 namespace ecotope {
@@ -40,6 +42,14 @@ struct PerRun {
   i64 stride = 0;
 
   ECOTOPE_FN T* operator[](int run) const { return data + run * stride; }
+};
+
+/// What the values that an evaluation records stand for.
+enum class Replay : int {
+  path,    ///< x and y, in the plane of the measures
+  legs,    ///< for each frame, x, y and z of four points on each of six legs
+  voxels,  ///< the side, the materials, and for each frame x, y and z of every corner
+  cells    ///< for each frame and row, its even and then its odd cells, in 16-bit halves
 };
 
 /// A list-valued parameter of a problem.

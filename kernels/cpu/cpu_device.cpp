@@ -113,6 +113,11 @@ class CpuDevice final : public Device {
   bool shares_host_memory() const override { return true; }
   size_t free_bytes() const override { return usable_memory(); }
 
+#ifdef __SANITIZE_ADDRESS__
+  // It guards only the heap.
+  void* allocate(size_t bytes) override { return std::calloc(bytes, 1); }
+  void release(void* memory, size_t /*bytes*/) noexcept override { std::free(memory); }
+#else
   /// Fresh pages are zero, and cost nothing until an archive grows into them.
   void* allocate(size_t bytes) override {
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -122,6 +127,8 @@ class CpuDevice final : public Device {
   }
 
   void release(void* memory, size_t bytes) noexcept override { munmap(memory, bytes); }
+#endif
+
   void upload(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void download(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
 

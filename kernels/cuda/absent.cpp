@@ -7,7 +7,9 @@ namespace ecotope {
 
 std::string cuda_obstacle() { return "this build has no CUDA support"; }
 
-std::unique_ptr<Device> make_cuda_device() { throw std::runtime_error(cuda_obstacle()); }
+std::unique_ptr<Device> make_cuda_device(int /*number*/) {
+  throw std::runtime_error(cuda_obstacle());
+}
 
 GpuImage compile_with_nvrtc(const std::string& /*source*/,
                             const std::vector<std::string>& /*kernel_types*/,

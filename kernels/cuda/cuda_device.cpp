@@ -204,6 +204,13 @@ std::string cuda_obstacle() {
   return status == cudaSuccess ? "" : fmt::format("no usable GPU: {}", cudaGetErrorString(status));
 }
 
-std::unique_ptr<Device> make_cuda_device() { return std::make_unique<CudaDevice>(); }
+std::unique_ptr<Device> make_cuda_device(int number) {
+  if (number >= 0) {
+    int count = 0;
+    check(cudaGetDeviceCount(&count), "count the GPUs");
+    check(cudaSetDevice(number % count), "choose a GPU");
+  }
+  return std::make_unique<CudaDevice>();
+}
 
 }  // namespace ecotope

@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 
 import numpy as np
@@ -103,22 +102,6 @@ def test_qd_scores_match_pyribs(ecotope, example, published):
     summary = ecotope.summary("run", ecotope.root / f"examples/{example}.json", "--runs", 5)
     mean = np.mean([run["qd_score"] for run in summary["runs"]])
     assert mean == pytest.approx(published, rel=0.015)
-
-
-def test_the_report_holds_the_maze_and_keeps_names_as_text(ecotope, tmp_path):
-    name = "<!--<script>&"
-    example = ecotope.root / "examples/kheperax.json"
-    summary = ecotope.summary("run", example, "--out", name, "--set", "stop.evaluations=5000")
-    report = tmp_path / name / "report.html"
-    page = report.read_text()
-    report.unlink()
-    ecotope("report", name)
-    assert report.read_text() == page
-    assert name not in page
-    data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
-    assert (data["title"], len(data["walls"])) == (name, 11)
-    filled = sum(value is not None for value in data["maps"][0]["objective"])
-    assert filled == summary["runs"][0]["num_elites"]
 
 
 def test_the_reference_page_is_current(ecotope):

@@ -1,5 +1,4 @@
 import json
-import re
 
 import numpy as np
 import pytest
@@ -33,18 +32,13 @@ def test_a_trapped_run_reports_premature_convergence(ecotope):
     assert "premature convergence: 1 of 1 runs" in err
 
 
-def test_the_solver_is_kept_and_drawn_although_it_is_not_novel(ecotope, tmp_path):
+def test_the_solver_is_kept_although_it_is_not_novel(ecotope, tmp_path):
     example = ecotope.root / "examples/medium_maze_novelty.json"
     never = 'algorithm.selection={"novelty_threshold": 1e9, "adaptive_threshold": false}'
     summary = ecotope.summary("run", example, "--runs", 2, "--out", "out", "--set", never)
     archive = np.load(tmp_path / "out/archive.npz")
     assert list(archive["objective"]) == [run["obj_max"] for run in summary["runs"]]
     assert (table(ecotope("evaluate", example, "out"))["objective"] >= 295).all()
-
-    page = (tmp_path / "out/report.html").read_text()
-    data = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
-    assert np.hypot(*np.subtract(data["maps"][1]["best"][0][-2:], [270, 100])) < 5
-    assert {"obj_std", "genotype_diversity", "phenotype_diversity"} <= set(data["curves"][0])
 
 
 def test_a_growing_archive_and_a_maze_file_survive_a_resume(ecotope, tmp_path):

@@ -1,8 +1,7 @@
+import ecotope
 import numpy as np
 import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
-
-import ecotope
 
 RANDOM = np.random.default_rng(1)
 

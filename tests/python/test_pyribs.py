@@ -10,7 +10,6 @@ import pytest
 import ribs.archives
 import ribs.emitters
 import ribs.visualize
-
 from ecotope import archives
 from ecotope.emitters import EmitterBase, EvolutionStrategyEmitter, GaussianEmitter, IsoLineEmitter
 from ecotope.schedulers import Scheduler

@@ -4,16 +4,16 @@ import pickle
 import signal
 import threading
 
+import ecotope
 import numpy as np
 import pytest
-
-import ecotope
 
 PROBLEM = {"name": "external", "dim": 5, "bounds": [-2, 3], "measure_ranges": [[-2, 3]] * 2}
 ALGORITHMS = {
     **dict.fromkeys(
-        "map_elites novelty_search dominated_novelty_search cma_es ga steady_state_ga "
-        "differential_evolution self_adaptive_es viability_evolution random_search".split(),
+        "map_elites novelty_search dominated_novelty_search cma_es ga steady_state_ga mqso "
+        "differential_evolution self_adaptive_es viability_evolution random_search "
+        "clustering_pso self_organizing_scouts".split(),
         PROBLEM,
     ),
     "ego": PROBLEM,
@@ -162,7 +162,7 @@ class OnlyDlpack:
 FORMS = [
     *(
         lambda x, kind=kind: x.astype(kind)
-        for kind in "f2 f4 >f8 g i1 i2 i4 i8 u1 u2 u4 u8 O".split()
+        for kind in ["f2", "f4", ">f8", "g", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "O"]
     ),
     np.ndarray.tolist,
     np.asfortranarray,
@@ -247,3 +247,13 @@ def test_novelty_is_the_mean_distance_to_the_nearest():
         ecotope.novelty([[np.nan]], [[1]], 1)
     with pytest.raises(ValueError, match="points has the shape"):
         ecotope.novelty(queries, points[:, :2], 1)
+
+
+def test_evaluate_gives_the_archives_scores():
+    result = ecotope.run({"problem": {"name": "arm", "dim": 5}, "stop": {"evaluations": 5000}})
+    objective, measures = ecotope.evaluate(result.config, result.archive["solution"].tolist())
+    assert np.array_equal(objective, result.archive["objective"])
+    assert np.array_equal(measures, result.archive["measures"])
+    for rows, cause in [([0.5] * 5, "two dimensions"), ([[0.5] * 4], "has 5 genes")]:
+        with pytest.raises(ValueError, match=cause):
+            ecotope.evaluate(result.config, rows)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from . import archives, emitters, schedulers
 from ._bridge import native
+from ._evaluate import evaluate
 from ._gaussian_process import GaussianProcess
 from ._novelty import novelty
 from ._optimizer import Optimizer
@@ -21,6 +22,7 @@ __all__ = [
     "Result",
     "archives",
     "emitters",
+    "evaluate",
     "load",
     "novelty",
     "reevaluate",

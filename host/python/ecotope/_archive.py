@@ -245,7 +245,7 @@ class ArchiveBase:
         return self.index_of(to_numpy(measures)[None])[0]
 
     def retrieve(self, measures: Any) -> tuple[Array, dict[str, Array]]:
-        """Whether each row's cell is occupied, and its elite. An empty one has NaN, and index -1."""
+        """Whether each row's cell is occupied, and its elite. An empty one has NaN and index -1."""
         slots = self._locate(measures)[1]
         occupied = slots >= 0
         data = {}

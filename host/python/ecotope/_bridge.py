@@ -67,7 +67,7 @@ def take(array: Any, device: Any) -> Any:
             stream = {"stream": device.stream} if device.stream and on_gpu(array) else {}
             return array.__dlpack__(**stream)
         if np.ma.isMaskedArray(array):
-            array = array.astype(np.float64).filled(np.nan)
+            array = np.ma.filled(array.astype(np.float64), np.nan)
         array = np.asarray(array)
     if array.dtype in _READABLE and array.flags.aligned:
         return array

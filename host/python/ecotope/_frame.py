@@ -18,7 +18,7 @@ class ArchiveDataFrame(pd.DataFrame):  # type: ignore[misc]
 
     @classmethod
     def of(cls, fields: dict[str, Array]) -> "ArchiveDataFrame":
-        columns = {}
+        columns: dict[str, Any] = {}
         for name, values in fields.items():
             if values.ndim > 2:
                 raise ValueError(f"the field {name} has too many dimensions for a table")

@@ -26,8 +26,8 @@ def _is_batch(x: Any) -> bool:
 class GaussianProcess:
     """One Gaussian process, or many independent ones that are fitted together, in float64.
 
-    What is not given is fitted. `signal` and `noise` are standard deviations. `mean` is a number or a
-    function of the inputs; by default it is the mean of the data.
+    What is not given is fitted. `signal` and `noise` are standard deviations. `mean` is a number or
+    a function of the inputs; by default it is the mean of the data.
     """
 
     def __init__(

@@ -80,5 +80,5 @@ class Optimizer:
         return result
 
     def save(self, folder: PathLike) -> None:
-        """As a run folder, also between ask and tell. It may be new, empty, or the last one used."""
+        """As a run folder, also between ask and tell. It is new, empty, or the last one used."""
         self._job.save(folder)

@@ -78,7 +78,8 @@ class Result:
         return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:
-        return f"<Result of {len(self.summary['runs'])} run(s), {self.summary['evaluations']:,} evaluations>"
+        runs, evaluations = len(self.summary["runs"]), self.summary["evaluations"]
+        return f"<Result of {runs} run(s), {evaluations:,} evaluations>"
 
 
 def result_of(job: Any, folder: PathLike | None = None) -> Result:

@@ -97,7 +97,7 @@ def reevaluate(
     threads: int = 0,
     arrays: Any = None,
 ) -> list[dict[str, Any]]:
-    """Each run's corrected QD-score and coverage, from the means of new evaluations of its elites."""
+    """Each run's corrected QD-score and coverage, from its elites' means over new evaluations."""
     if not 1 <= samples <= 10_000:
         raise ValueError("samples must be 1 to 10,000")
     if evaluate is None:

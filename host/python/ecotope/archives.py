@@ -93,7 +93,7 @@ class CVTArchive(_CellArchive):
         super().__init__(solution_dim, ranges, seed=seed, **options)
         if centroids is None:
             raise TypeError("CVTArchive needs centroids")
-        if np.ndim(samples) > 0:
+        if hasattr(samples, "__len__"):
             raise unsupported("samples that are an array")
         if isinstance(centroids, str | os.PathLike):
             centroids = np.load(centroids)
