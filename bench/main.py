@@ -17,6 +17,7 @@ STUDIES = {
     **dict.fromkeys(["lecture", "regret", "ego_speed", "gp_speed"], "ego"),
     "remedies": "changing",
     **dict.fromkeys(["hexapod", "adaptation", "soft_robots", "robot_speed"], "robots"),
+    "sweep": "sweep",
     **dict.fromkeys(["ranks", "report"], "scaling"),
 }
 GPU_STUDIES = [

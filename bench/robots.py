@@ -142,6 +142,13 @@ def soft_robots(ecotope: Ecotope) -> None:
             ),
         )
 
+    elites = library.run(
+        {"problem": problem, "algorithm": searches["map_elites"], "stop": {"evaluations": budget}}
+    ).archive
+    halved = distances_of(ecotope, {**problem, "steps": 400}, elites["solution"])
+    correlation = spearmanr(elites["objective"], np.nan_to_num(halved)).statistic
+    print(f"\nWith half the step, the elites' rank correlation is {correlation:.3f}")
+
 
 def robot_speed(ecotope: Ecotope) -> None:
     rate = ecotope.run(

@@ -2,6 +2,7 @@
 
 #include "host/engine/algorithm.hpp"
 #include "host/gp/process_buffer.hpp"
+#include "kernels/gp/observe.hpp"
 #include "kernels/gp/suggest.hpp"
 
 namespace ecotope {

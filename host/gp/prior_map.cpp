@@ -32,7 +32,7 @@ SavedMap from_table(const fs::path& path, const ProblemInfo& problem) {
   const Table table(path, "");
   // The measures, the objective, and then the genes.
   std::vector<size_t> columns;
-  const bool named = table.find("objective").has_value();
+  const bool named = !table.header().fields.empty();
   if (named) {
     while (const auto found = table.find(fmt::format("measures_{}", columns.size())))
       columns.push_back(*found);

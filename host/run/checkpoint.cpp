@@ -114,7 +114,8 @@ void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDi
                 {"seconds", moment.seconds},
                 {"asked", moment.asked},
                 {"config", fixed_settings(experiment)},
-                {"inputs", inputs}};
+                {"inputs", inputs},
+                {"digests", experiment.digests()}};
   for (const Metric& metric : experiment.metrics().columns())
     manifest["metrics"].push_back(metric.name);
   NpzWriter::save(file, [&](NpzWriter& writer) {
@@ -144,6 +145,9 @@ Moment load_checkpoint(const fs::path& file, Experiment& experiment, const Input
   Loader loader(reader, experiment.device());
   load_metrics(loader, experiment.metrics(), static_cast<int>(experiment.runs().size()));
   experiment.state(loader);
+  // Kernels index by these values. The zip's checksums would pass one that a tool had changed.
+  loader.require(manifest.value("digests", Json()) == Json(experiment.digests()),
+                 "its arrays have been changed");
   return moment;
 }
 

@@ -1,3 +1,4 @@
+#include "kernels/gp/observe.hpp"
 #include "kernels/gp/suggest.hpp"
 #include "kernels/instantiate.hpp"
 
