@@ -37,6 +37,13 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.cpp kernels/cpu/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX "/host/(cli|python|cluster/mpi)/[^/]*$")
 add_library(ecotope SHARED ${host_sources})
 add_library(ecotope::ecotope ALIAS ecotope)
+# Each folder compiles as one unit: the libraries' headers take most of a file's time.
+set_target_properties(ecotope PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS host_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 set_source_files_properties(host/problems/user_header.cpp PROPERTIES
   COMPILE_DEFINITIONS "${header_definitions}")
 target_compile_features(ecotope PUBLIC cxx_std_20)
@@ -72,7 +79,7 @@ endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.cpp)
 add_executable(ecotope_cli ${cli_sources})
-set_target_properties(ecotope_cli PROPERTIES OUTPUT_NAME ecotope
+set_target_properties(ecotope_cli PROPERTIES OUTPUT_NAME ecotope UNITY_BUILD ON
   INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 target_link_libraries(ecotope_cli PRIVATE ecotope ecotope_warnings CLI11::CLI11 fmt::fmt)
 

@@ -1,4 +1,4 @@
-"""Runs clang-tidy once on every C++ file; it sees kernels in their CPU builds."""
+"""Runs clang-tidy once on every C++ file or unity of them; it sees kernels in their CPU builds."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def main() -> int:
     chosen = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"])
-        if file.suffix == ".cpp" and not file.is_relative_to(build):
+        if file.suffix == ".cxx" or (file.suffix == ".cpp" and not file.is_relative_to(build)):
             key = entry["command"] if file.match(ON_EVERY_BACKEND) else file
             chosen[key] = {**entry, "command": GCC_ONLY.sub("", entry["command"])}
     database = build / "tidy"
@@ -33,7 +33,7 @@ def main() -> int:
     (database / "compile_commands.json").write_text(json.dumps(list(chosen.values())))
 
     def check(file: str) -> int:
-        command = ["clang-tidy", "--quiet", "-p", str(database), file]
+        command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", "-p", str(database), file]
         result = subprocess.run(command, capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout + result.stderr, flush=True)

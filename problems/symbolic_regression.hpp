@@ -141,7 +141,7 @@ struct SymbolicRegression {
       return data.values + (before * (data.inputs + 2) + number) * group + slot % max_lanes;
     }
     ECOTOPE_FN float* predictions(int slot) const {
-      return space.predictions + slot / max_lanes * group + slot % max_lanes;
+      return space.predictions + i64{slot / max_lanes} * group + slot % max_lanes;
     }
 
     /// Of term(prediction, target) over the rows.
@@ -213,13 +213,13 @@ struct SymbolicRegression {
         case Operation::exp: set([&](int i) { return exp(top[i]); }); break;
         case Operation::log: set([&](int i) { return log(top[i]); }); break;
         case Operation::sqrt: set([&](int i) { return sqrt(top[i]); }); break;
-        case Operation::input: push([&](int i) { return lanes.load(inputs + step.input + i * max_lanes); }); break;
+        case Operation::input: push([&](int i) { return lanes.load(inputs + step.input + i64{i} * max_lanes); }); break;
         case Operation::constant: push([&](int /*i*/) { return Real(step.constant); }); break;
       }
       // clang-format on
     }
     ECOTOPE_UNROLL
-    for (int i = 0; i < unroll; ++i) store(pass.predictions(slot) + i * max_lanes, top[i]);
+    for (int i = 0; i < unroll; ++i) store(pass.predictions(slot) + i64{i} * max_lanes, top[i]);
   }
 
   template <class Team>

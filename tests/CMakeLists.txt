@@ -5,6 +5,8 @@ ecotope_add_kernels(ecotope_tests support/probes.cpp)
 target_link_libraries(ecotope_tests PRIVATE ecotope ecotope_warnings fmt::fmt GTest::gmock_main)
 # Barely optimised tests build much faster, and the work is in the library.
 target_compile_options(ecotope_tests PRIVATE -Og)
+set_target_properties(ecotope_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
+set_source_files_properties(robots_test.cpp PROPERTIES COMPILE_DEFINITIONS ECOTOPE_BACKEND=scalar)
 add_test(NAME library COMMAND ecotope_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 foreach(backend IN LISTS backends)

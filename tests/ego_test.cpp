@@ -98,9 +98,9 @@ TEST_P(EgoModels, ASuggestionHasTheGreatestExpectedImprovementGivenThoseBeforeIt
     Points grid = Eigen::VectorXd::LinSpaced(2001, 0, 10);
     grid(0, 0) = x;
     const auto [means, deviations] = exact.predict(grid);
-    std::vector<double> gains;
+    std::vector<double> gains(grid.rows());
     for (int i = 0; i < grid.rows(); ++i)
-      gains.push_back(gp::log_improvement(means[i] - incumbent - margin, deviations[i]).logarithm);
+      gains[i] = gp::log_improvement(means[i] - incumbent - margin, deviations[i]).logarithm;
     EXPECT_GT(gains[0], std::ranges::max(gains) - 0.01);
     const i64 rows = exact.y.size();
     exact.x.conservativeResize(rows + 1, 1);

@@ -31,8 +31,10 @@ TEST_P(Outside, AskAndTellEqualTheLoop) {
     // Backwards, and column by column.
     std::vector<short> scores(3 * rows);
     for (i64 i = 0; i < rows * 6; ++i) {
-      for (const i64 column : {i64{0}, 1 + i % 6 / 3})
-        scores[(column + 1) * rows - 1 - i / 6] += static_cast<short>(genes[i]);
+      for (const i64 column : {i64{0}, 1 + i % 6 / 3}) {
+        short& score = scores[(column + 1) * rows - 1 - i / 6];
+        score = static_cast<short>(score + static_cast<short>(genes[i]));
+      }
     }
     exchange.tell({{&scores[rows - 1], Element::int16, -1}, {rows}},
                   {{&scores[2 * rows - 1], Element::int16, -1, rows}, {rows, 2}});

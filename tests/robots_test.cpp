@@ -3,7 +3,6 @@
 #include <random>
 
 #include "host/engine/evaluator.hpp"
-#define ECOTOPE_BACKEND scalar
 #include "kernels/cpu/team.hpp"
 #include "problems/hexapod/hexapod.hpp"
 #include "problems/soft_robot/soft_robot.hpp"

@@ -13,6 +13,9 @@ namespace {
 constexpr size_t max_bytes = 64'000'000;
 constexpr int max_depth = 32;
 constexpr size_t max_keys = 1000;
+constexpr int max_values = 4'000'000;
+/// The library's parser goes through a list again after each object in it.
+constexpr int max_objects = 10'000;
 
 std::string one_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -38,10 +41,17 @@ void format_into(std::string& out, const Json& json, size_t indent) {
 
 Json parse_json(std::string_view text, const fs::path& source) {
   std::vector<std::set<std::string>> keys;
+  int values = 0, objects = 0;
   const auto inspect = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > max_depth) {
       throw InputError(source, fmt::format("nested more than {} levels deep", max_depth));
     }
+    values +=
+        event == Json::parse_event_t::value || event == Json::parse_event_t::array_start ? 1 : 0;
+    objects += event == Json::parse_event_t::object_start ? 1 : 0;
+    if (values > max_values || objects > max_objects)
+      throw InputError(
+          source, fmt::format("the limit is {} values and {} objects", max_values, max_objects));
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event != Json::parse_event_t::key) return true;

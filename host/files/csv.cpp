@@ -16,7 +16,8 @@ namespace ecotope {
 namespace {
 
 constexpr size_t top_rows = 40;
-constexpr size_t max_row_bytes = 1 << 28;
+constexpr size_t max_row_bytes = 1 << 26;
+constexpr size_t max_columns = 2'000'000;
 
 std::optional<double> parse_with_comma(std::string text) {
   if (text.find('.') != std::string::npos) return std::nullopt;
@@ -72,6 +73,7 @@ CsvFile::CsvFile(fs::path path, const std::string& heading) : path_(std::move(pa
   for (const char separator : {'\t', ';', ',', '|', ' '}) {
     std::vector<CsvRow> rows;
     long numbers = 0;
+    size_t fields = 0;
     scan(separator, [&](const CsvRow& row) {
       for (const std::string& field : row.fields)
         numbers += looks_numeric(field, separator) ? 1 : 0;
@@ -81,7 +83,8 @@ CsvFile::CsvFile(fs::path path, const std::string& heading) : path_(std::move(pa
       if (!heading.empty() && row.fields.size() > 1 && std::ranges::any_of(row.fields, is_heading))
         numbers += 1L << 32;
       rows.push_back(row);
-      return rows.size() < top_rows;
+      fields += row.fields.size();
+      return rows.size() < top_rows && (rows.size() < 2 || fields < max_columns);
     });
     if (numbers <= most_numbers) continue;
     most_numbers = numbers;
@@ -132,6 +135,8 @@ void CsvFile::scan(char separator, const std::function<bool(const CsvRow&)>& use
                                                RowCollector::on_row, &rows) != size) {
       fail(rows.current.line, "the row is too long; is a quote left open?");
     }
+    if (rows.current.fields.size() > max_columns)
+      fail(rows.current.line, fmt::format("the limit is {} columns", max_columns));
     if (!file) csv_fini(&parser, RowCollector::on_field, RowCollector::on_row, &rows);
     if (!rows.finished.empty()) row_bytes = 0;
     for (const CsvRow& row : std::exchange(rows.finished, {})) {

@@ -11,7 +11,7 @@
 namespace ecotope {
 namespace {
 
-constexpr size_t max_elites = 10'000'000;
+constexpr size_t max_values = 30'000'000;
 
 SavedMap from_archive(const fs::path& path, const ProblemInfo& problem) {
   NpzReader file(path);
@@ -48,10 +48,12 @@ SavedMap from_table(const fs::path& path, const ProblemInfo& problem) {
       columns.push_back(i);
     const auto measures = std::ssize(columns) - 1 - problem.dim();
     if (measures < 1 || (!named && row.fields.size() != columns.size()) ||
-        map.objectives.size() == max_elites)
-      table.fail(row.line,
-                 fmt::format("a map is up to {} rows of the measures, the objective and {} genes",
-                             max_elites, problem.dim()));
+        (map.objectives.size() + 1) * columns.size() > max_values)
+      table.fail(
+          row.line,
+          fmt::format(
+              "a map is up to {} values, in rows of the measures, the objective and {} genes",
+              max_values, problem.dim()));
     for (int i = 0; i < std::ssize(columns); ++i) {
       const double value = table.number(row, columns[i]);
       i < measures    ? map.measures.push_back(value)

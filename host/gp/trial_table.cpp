@@ -13,7 +13,7 @@ namespace {
 
 using Outcome = Observation::Outcome;
 
-constexpr size_t max_trials = 10'000'000;
+constexpr size_t max_trials = 1'000'000;
 
 /// Days since 1970. A time with no zone counts as UTC.
 std::optional<double> parse_iso_date(const std::string& text) {
@@ -87,13 +87,10 @@ class TrialReader {
           (!problem_.scales.empty() && problem_.scales[d].logarithmic && x < 1e-100))
         file_.fail(row.line, fmt::format("{} cannot be {}", excerpt(problem_.gene_name(d)), x));
     }
-    if (result.empty()) {
-      trial.outcome = Outcome::pending;
-    } else if (result == "na" || result == "n/a" || result == "#n/a" || result == "failed") {
-      trial.outcome = Outcome::failed;
-    } else if (trial.objective = file_.number(row, objective_); !std::isfinite(trial.objective)) {
-      trial.outcome = Outcome::failed;
-    }
+    const bool failed = result == "na" || result == "n/a" || result == "#n/a" || result == "failed";
+    if (!result.empty() && !failed) trial.objective = file_.number(row, objective_);
+    if (failed || !std::isfinite(trial.objective)) trial.outcome = Outcome::failed;
+    if (result.empty()) trial.outcome = Outcome::pending;
     const std::optional<size_t> when = epoch_ ? epoch_ : time_;
     if (when) trial.time = result.empty() && is_empty(*when) ? std::nan("") : time_of(row, *when);
     return trial;

@@ -14,7 +14,7 @@ namespace {
 using problems::Operation;
 
 constexpr size_t max_inputs = 1000;
-constexpr size_t max_values = 500'000'000;
+constexpr size_t max_values = 30'000'000;
 
 /// A name cannot then be taken for part of a formula, here or in a spreadsheet.
 std::string identifier(const std::string& heading, size_t column) {

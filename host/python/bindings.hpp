@@ -74,6 +74,23 @@ class NewArray {
   int gpu_ = -1;
 };
 
+template <class T>
+using Table = nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+template <class MatrixType, class T>
+MatrixType matrix_of(const Table<T>& table) {
+  return MatrixType::Map(table.data(), static_cast<i64>(table.shape(0)),
+                         static_cast<i64>(table.shape(1)));
+}
+
+template <class MatrixType>
+nb::object table_of(const MatrixType& matrix) {
+  using T = typename MatrixType::Scalar;
+  const NewArray array({Dtype::of<T>(), {matrix.rows(), matrix.cols()}});
+  std::copy_n(matrix.data(), matrix.size(), static_cast<T*>(array.output().data));
+  return array.to_python();
+}
+
 using StateArrays = std::vector<std::pair<std::string, NewArray>>;
 nb::dict to_python(const StateArrays& arrays);
 

@@ -79,23 +79,6 @@ nb::tuple metrics(SharedJob& self) {
   return nb::make_tuple(names, NewArray::of(table).to_python());
 }
 
-template <class T>
-using Table = nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-
-template <class MatrixType, class T>
-MatrixType matrix_of(const Table<T>& table) {
-  return MatrixType::Map(table.data(), static_cast<i64>(table.shape(0)),
-                         static_cast<i64>(table.shape(1)));
-}
-
-template <class MatrixType>
-nb::object array_of(const MatrixType& matrix) {
-  using T = MatrixType::Scalar;
-  const NewArray array({Dtype::of<T>(), {matrix.rows(), matrix.cols()}});
-  std::copy_n(matrix.data(), matrix.size(), static_cast<T*>(array.output().data));
-  return array.to_python();
-}
-
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
@@ -173,7 +156,7 @@ void bind_jobs(nb::module_& module) {
       scores =
           evaluate(config, matrix_of<Matrix>(solutions), DeviceOptions::named(device, threads));
     }
-    return nb::make_tuple(array_of(scores.objective), array_of(scores.measures));
+    return nb::make_tuple(table_of(scores.objective), table_of(scores.measures));
   });
   module.def(
       "reevaluate",

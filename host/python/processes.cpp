@@ -6,14 +6,8 @@
 namespace ecotope::python {
 namespace {
 
-using Table = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using Column = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Points = GaussianProcesses::Points;
-
-Points points_of(const Table& table) {
-  return Points::Map(table.data(), static_cast<i64>(table.shape(0)),
-                     static_cast<i64>(table.shape(1)));
-}
 
 Eigen::VectorXd vector_of(const Column& column) {
   return Eigen::VectorXd::Map(column.data(), static_cast<i64>(column.size()));
@@ -28,30 +22,31 @@ struct SharedProcesses {
   GaussianProcesses processes;
 };
 
-SharedProcesses fit(const std::shared_ptr<SharedDevice>& shared, const std::vector<Table>& x,
-                    const std::vector<Column>& y, const std::vector<Column>& noise, bool matern,
+SharedProcesses fit(const std::shared_ptr<SharedDevice>& shared,
+                    const std::vector<Table<double>>& x, const std::vector<Column>& y,
+                    const std::vector<Column>& noise, bool matern,
                     const std::vector<double>& length_scales, std::optional<double> signal,
                     std::optional<double> mean, bool learns_noise) {
   std::vector<GaussianProcesses::Data> sets;
   sets.reserve(x.size());
   for (size_t i = 0; i < x.size(); ++i)
-    sets.push_back({points_of(x[i]), vector_of(y.at(i)), vector_of(noise.at(i))});
+    sets.push_back({matrix_of<Points>(x[i]), vector_of(y.at(i)), vector_of(noise.at(i))});
   const GaussianProcesses::Options options{gp::Covariance{matern ? 1 : 0}, length_scales, signal,
                                            mean, learns_noise};
   return {shared, shared->alone([&] { return GaussianProcesses(*shared->device, options, sets); })};
 }
 
-nb::list predict(const SharedProcesses& self, const std::vector<Table>& queries) {
+nb::list predict(const SharedProcesses& self, const std::vector<Table<double>>& queries) {
   std::vector<Points> points(queries.size());
-  std::ranges::transform(queries, points.begin(), points_of);
+  std::ranges::transform(queries, points.begin(), matrix_of<Points, double>);
   nb::list results;
   for (const auto& posterior : self.shared->alone([&] { return self.processes.predict(points); }))
     results.append(nb::make_tuple(array_of(posterior.mean), array_of(posterior.deviation)));
   return results;
 }
 
-std::vector<double> recommend(const Config& config, const Table& inputs, const Column& objective,
-                              const Column& epoch) {
+std::vector<double> recommend(const Config& config, const Table<double>& inputs,
+                              const Column& objective, const Column& epoch) {
   Timeline trials;
   for (size_t i = 0; i < std::min({inputs.shape(0), objective.size(), epoch.size()}); ++i) {
     const auto outcome =

@@ -15,11 +15,13 @@ Json belief_of(const Config& config, const ProblemInfo& problem, StoredArchive& 
   const Json algorithm = Json::parse(config.json()).at("algorithm");
   if (algorithm.at("name") != Ego::name || problem.dim() != 1) return {};
   Timeline trials;
-  archive.for_each_solution<double>([&](i64 row, std::span<const double> x) {
-    if (archive.run[row] != 0 || !std::isfinite(archive.objective[row])) return;
-    trials.observations.push_back(
-        {{x[0]}, archive.objective[row], trials.now = archive.index[row]});
-  });
+  archive.for_each_solution<double>(
+      [&](i64 row, std::span<const double> x) {
+        if (!std::isfinite(archive.objective[row])) return;
+        trials.observations.push_back(
+            {{x[0]}, archive.objective[row], trials.now = archive.index[row]});
+      },
+      std::ranges::count(archive.run, 0));
   if (trials.observations.empty()) return {};
   Json shown = Json::array();
   for (auto trial = trials.observations.rbegin();

@@ -12,7 +12,7 @@ struct MapSource {
   const ProblemInfo& problem;
   StoredArchive& archive;
   const Evaluator* evaluator;  ///< null if nothing may be replayed
-  double evaluations_per_second;
+  double replays;              ///< as many as there is time for
 };
 
 /// For each of the first runs: as many of its solutions as fit in the page, where each is drawn,

@@ -55,6 +55,9 @@ Json search_of(const fs::path& folder, Arrays& arrays) {
     evaluator = std::make_unique<Evaluator>(Config(file).set("samples=1"), *device);
   const ProblemInfo problem = evaluator ? evaluator->problem() : load_description(folder);
   const Json& rate = summary.at("evaluations_per_second");
+  // 20 ms of the run's time, or half a percent of it.
+  const double replays = std::max(rate.is_number() ? 0.02 * rate.get<double>() : 0,
+                                  summary.at("evaluations").get<double>() / 200);
   const auto in_archive = [&](const char* key, const Json& otherwise) {
     return config.value(Json::json_pointer("/algorithm/archive") / key, otherwise);
   };
@@ -73,9 +76,7 @@ Json search_of(const fs::path& folder, Arrays& arrays) {
           {"landmarks", problem.landmarks},
           {"replay", replay_names[static_cast<int>(problem.replay.kind)]},
           {"frameSeconds", problem.replay.frame_seconds},
-          {"maps", maps_of({folder, config, problem, archive, evaluator.get(),
-                            rate.is_number() ? rate.get<double>() : 0},
-                           arrays)},
+          {"maps", maps_of({folder, config, problem, archive, evaluator.get(), replays}, arrays)},
           {"belief", evaluator ? belief_of(file, problem, archive) : Json()}};
 }
 

@@ -55,9 +55,11 @@ ArchiveData load_archive(const fs::path& folder) {
       Matrix::Map(stored.measures().data(), stored.size(), stored.measure_dim),
       Eigen::VectorXi::Map(stored.index.data(), stored.size()),
       Eigen::VectorXi::Map(stored.run.data(), stored.size())};
-  stored.for_each_solution([&](i64 row, std::span<const float> genes) {
-    std::ranges::copy(genes, archive.solution.row(row).data());
-  });
+  stored.for_each_solution(
+      [&](i64 row, std::span<const float> genes) {
+        std::ranges::copy(genes, archive.solution.row(row).data());
+      },
+      stored.size());
   return archive;
 }
 

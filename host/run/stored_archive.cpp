@@ -29,12 +29,12 @@ NpyStream StoredArchive::open(const char* name, size_t rank) {
 
 template <class Gene>
 void StoredArchive::for_each_solution(
-    const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use) {
+    const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use, i64 end) {
   const NpyStream stream = open("solution", 2);
   const i64 block_rows = std::max<i64>(1, (1 << 16) / std::max<i64>(dim, 1));
   std::vector<Gene> block;
-  for (i64 first = 0; first < size(); first += block_rows) {
-    const i64 rows = std::min(block_rows, size() - first);
+  for (i64 first = 0; first < end; first += block_rows) {
+    const i64 rows = std::min(block_rows, end - first);
     block.resize(rows * dim);
     stream.read(std::span(block));
     for (i64 row = 0; row < rows; ++row) use(first + row, std::span(block).subspan(row * dim, dim));
@@ -42,9 +42,9 @@ void StoredArchive::for_each_solution(
 }
 
 template void StoredArchive::for_each_solution<float>(
-    const std::function<void(i64, std::span<const float>)>&);
+    const std::function<void(i64, std::span<const float>)>&, i64);
 template void StoredArchive::for_each_solution<double>(
-    const std::function<void(i64, std::span<const double>)>&);
+    const std::function<void(i64, std::span<const double>)>&, i64);
 
 void StoredArchive::export_csv(std::ostream& out) {
   open("solution", 2).header().dtype.bytes == 8 ? export_as<double>(out) : export_as<float>(out);
@@ -53,7 +53,7 @@ void StoredArchive::export_csv(std::ostream& out) {
 template <class Gene>
 void StoredArchive::export_as(std::ostream& out) {
   // Checks the genes' checksum before anything is printed.
-  for_each_solution([](i64 /*row*/, std::span<const float> /*genes*/) {});
+  for_each_solution([](i64 /*row*/, std::span<const float> /*genes*/) {}, size());
   const std::vector<float> all_measures = measures();
   const bool several_runs = !run.empty() && run.back() > 0;
   CsvWriter csv(out);
@@ -62,15 +62,17 @@ void StoredArchive::export_as(std::ostream& out) {
   csv << std::string("index");
   if (several_runs) csv << std::string("run");
   csv.end_row();
-  for_each_solution<Gene>([&](i64 row, std::span<const Gene> genes) {
-    for (const Gene gene : genes) csv << gene;
-    for (i64 i = 0; i < objective_dim; ++i) csv << objective[row * objective_dim + i];
-    for (i64 i = 0; i < measure_dim; ++i) csv << all_measures[row * measure_dim + i];
-    if (objective_dim == 1) csv << objective[row];
-    csv << i64{index[row]};
-    if (several_runs) csv << i64{run[row]};
-    csv.end_row();
-  });
+  for_each_solution<Gene>(
+      [&](i64 row, std::span<const Gene> genes) {
+        for (const Gene gene : genes) csv << gene;
+        for (i64 i = 0; i < objective_dim; ++i) csv << objective[row * objective_dim + i];
+        for (i64 i = 0; i < measure_dim; ++i) csv << all_measures[row * measure_dim + i];
+        if (objective_dim == 1) csv << objective[row];
+        csv << i64{index[row]};
+        if (several_runs) csv << i64{run[row]};
+        csv.end_row();
+      },
+      size());
 }
 
 }  // namespace ecotope

@@ -12,10 +12,10 @@ class StoredArchive {
   explicit StoredArchive(const fs::path& folder);
 
   i64 size() const { return std::ssize(run); }
-  /// Calls `use(row, genes)` for every row in order.
+  /// Calls `use(row, genes)` for every row before `end`, in order.
   template <class Gene = float>
   void for_each_solution(
-      const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use);
+      const std::type_identity_t<std::function<void(i64, std::span<const Gene>)>>& use, i64 end);
   /// Row-major.
   std::vector<float> measures() { return open("measures", 2).read_all<float>(); }
   /// With pyribs' columns, and `run` if there are several.

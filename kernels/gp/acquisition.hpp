@@ -21,7 +21,7 @@ class Acquisition {
         scores(points.row(2 * team_size + 4 * block)),
         surrogate_(surrogate),
         run_(run),
-        solved_{scores + 2 * team_size + block, gp.capacity} {}
+        solved_{scores + i64{2} * team_size + block, gp.capacity} {}
 
   template <class Double>
   ECOTOPE_FN Double earlier_surfaces(const double* point) const {

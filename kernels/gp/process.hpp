@@ -41,7 +41,7 @@ struct Layout {
   /// Each has `capacity` values. The inputs follow, and then the inputs over their length scales.
   enum Column { y, known_noise, age, live, diagonal, alpha, first_input };
   ECOTOPE_FN i64 data_size() const {
-    return i64{capacity} * (first_input + 2 * dim) + 2 * round_up(parameters(), block);
+    return i64{capacity} * (first_input + 2 * dim) + i64{2} * round_up(parameters(), block);
   }
   /// The factor has one more block, for y.
   ECOTOPE_FN i64 size() const { return data_size() + i64{capacity} * (capacity + block); }

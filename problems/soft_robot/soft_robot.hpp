@@ -12,7 +12,7 @@ struct SoftRobot {
   static constexpr const char* name = "soft_robot";
   static constexpr const char* help = "Grow a body of bone, flesh and muscle that walks";
   static constexpr Shape shape = Shape::team;
-  static constexpr int settling_cycles = 2, frames_per_cycle = 8, filmed_cycles = 10;
+  static constexpr int settling_cycles = 2, frames_per_cycle = 8, filmed_cycles = 4;
   static constexpr float cycle_seconds = 2;
   static constexpr float speed_limit = 50;  ///< a fall from the top reaches 4.5
 

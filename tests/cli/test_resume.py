@@ -46,10 +46,10 @@ def test_a_signal_saves_the_run(ecotope, tmp_path, number):
 def test_kills_at_any_moment_lose_nothing(ecotope, tmp_path):
     moments = random.Random(1)
     command = ["run", "arm.json", "--out", "cut", *ENDLESS, "--set", "checkpoint.seconds=0"]
-    for kill in range(25):
+    for kill in range(100):
         process = ecotope.start(*command)
         wait_for(tmp_path / "cut/config.json")
-        time.sleep(moments.uniform(0, 0.004 * kill))
+        time.sleep(moments.uniform(0, 0.002 * (kill % 40)))
         process.kill()
         err = process.communicate()[1]
         assert process.returncode == -signal.SIGKILL, err
