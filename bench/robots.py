@@ -95,6 +95,7 @@ def soft_robots(ecotope: Ecotope) -> None:
     """Every body that a search ever made counts, in the map's grid."""
     import ecotope as library
     import numpy as np
+    from scipy.stats import spearmanr
 
     side, budget = 24, 20_480
     problem = {"name": "soft_robot", "size": 5}
@@ -102,7 +103,7 @@ def soft_robots(ecotope: Ecotope) -> None:
     searches: dict[str, dict[str, Any]] = {
         "map_elites": {"archive": {"dims": [side, side]}, "emitters": emitters},
         "ga": {"population_size": 256},
-        "random_search": {"batch_size": 256},
+        "random_search": {"population_size": 256},
     }
 
     def best_per_cell(name: str, seed: int) -> np.ndarray:
