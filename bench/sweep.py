@@ -53,7 +53,7 @@ def sweep(ecotope: Ecotope) -> None:
             subprocess.run(list(map(str, command)), check=True, capture_output=True)
             file = Path(folder, "config.json")
             usual = json.loads(file.read_text()) | {"stop": {"seconds": 0.3}}
-            cells = []
+            cells: list[str] = []
             for config in variants(usual):
                 too_slow = example.stem in ("hexapod", "soft_robot") and config["runs"] > 1
                 file.write_text(json.dumps(config))

@@ -3,10 +3,9 @@ import json
 import subprocess
 from pathlib import Path
 
+import ecotope
 import numpy as np
 import pytest
-
-import ecotope
 
 BINARY = Path(__file__).parents[2] / "build/ecotope"
 
