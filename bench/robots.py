@@ -68,26 +68,12 @@ def adaptation(ecotope: Ecotope) -> None:
                 distances_of(ecotope, problem, np.vstack([elites, TRIPOD]))
             )
             change = f"--set=problem={json.dumps(problem)}"
-            trials, unstopped = (
-                np.nan_to_num(
-                    ecotope.run(EXAMPLES / "hexapod_adapt.json", change, *more).archive()[
-                        "objective"
-                    ]
-                )
-                for more in ([], ["--set=algorithm.alpha=2"])
-            )
-            good = np.flatnonzero(unstopped >= 0.8 * max(distances))
+            outcome = ecotope.run(EXAMPLES / "hexapod_adapt.json", change)
+            trials = np.nan_to_num(outcome.archive()["objective"])
+            good = np.flatnonzero(trials >= 0.8 * max(distances))
+            needed = good[0] + 1 if len(good) else np.inf
             blind = np.median(generator.choice(distances, (1000, len(trials))).max(axis=1))
-            rows.append(
-                [
-                    good[0] + 1 if len(good) else np.inf,
-                    len(trials),
-                    trials.max(),
-                    max(distances),
-                    tripod,
-                    blind,
-                ]
-            )
+            rows.append([needed, len(trials), trials.max(), max(distances), tripod, blind])
         row(name, *(f"{value:.3g}" for value in np.median(rows, axis=0)))
 
 

@@ -39,13 +39,15 @@ if(ECOTOPE_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
   endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit 12.8 REQUIRED)
-  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
-    # Older releases do not know that nvcc has C++20.
+    # Debian 12's CMake looks for a library that CUDA 13 lacks.
+    add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+    # It does not know that nvcc has C++20.
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   endif()
+  find_package(CUDAToolkit 12.8 REQUIRED)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   set(CMAKE_CUDA_STANDARD 20)
   list(APPEND backends gpu)
   list(APPEND backend_definitions ECOTOPE_WITH_CUDA)
