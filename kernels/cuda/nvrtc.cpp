@@ -24,10 +24,18 @@ void* symbol(const char* name) {
 
 #define ECOTOPE_NVRTC(function) reinterpret_cast<decltype(&function)>(symbol(#function))
 
+/// NVRTC opens this library by name, and would not look in the toolkit's folder as this one does.
+void* open_builtins() {
+  int major = 0, minor = 0;
+  ECOTOPE_NVRTC(nvrtcVersion)(&major, &minor);
+  return dlopen(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor).c_str(), RTLD_NOW);
+}
+
 }  // namespace
 
 GpuImage compile_with_nvrtc(const std::string& source, const std::vector<std::string>& kernel_types,
                             const std::string& include_folder, int architecture) {
+  [[maybe_unused]] static void* const builtins = open_builtins();
   nvrtcProgram program = nullptr;
   if (ECOTOPE_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "problem.cu", 0, nullptr,
                                         nullptr) != NVRTC_SUCCESS)
