@@ -9,7 +9,7 @@ if(CMAKE_CUDA_COMPILER)
   set(cuda_found ON)
 endif()
 option(ECOTOPE_CUDA "Build the CUDA backend" ${cuda_found})
-option(ECOTOPE_PYTHON "Build the Python package" ${SKBUILD})
+option(ECOTOPE_PYTHON "Build the Python package" OFF)
 option(ECOTOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(ECOTOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -7,7 +7,12 @@ target_link_libraries(ecotope_tests PRIVATE ecotope ecotope_warnings fmt::fmt GT
 target_compile_options(ecotope_tests PRIVATE -Og)
 set_target_properties(ecotope_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
 set_source_files_properties(robots_test.cpp PROPERTIES COMPILE_DEFINITIONS ECOTOPE_BACKEND=scalar)
-add_test(NAME library COMMAND ecotope_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+foreach(shard RANGE 3)
+  add_test(NAME library_${shard} COMMAND ecotope_tests --gtest_brief=1
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(library_${shard} PROPERTIES
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+endforeach()
 
 foreach(backend IN LISTS backends)
   if(NOT backend STREQUAL scalar)
