@@ -108,19 +108,32 @@ struct ArrangeQueries {
     const Tree& tree = trees[which];
     const int size = given.points.size(run);
     const auto sorted_key = [&](int i) { return sorted_keys[run][min(i, size - 1)]; };
-    int first = 0, last = tree.size(run) - 1;
+    const int first = tile * tiling.rows;
+    const int count = min(tiling.rows, round_up(size, max_lanes) - first);
+    int range[2] = {0, tree.size(run) - 1};
     if (which == sorted_by) {
-      first = tree.home(run, sorted_key(tile * tiling.rows), first, last);
-      last = tree.home(run, sorted_key((tile + 1) * tiling.rows - 1), first, last);
+      const u64 ends[2] = {sorted_key(first), sorted_key(first + count - 1)};
+      tree.find_homes(run, ends, range[0], range[1], range);
     }
+    constexpr int together = 8;
     const int block = out.window_block();
-    tiling.for_each(team, tile, round_up(size, max_lanes), [&](int i) {
-      const u64 key =
-          which == sorted_by ? sorted_key(i) : tree.key_of(run, given.points(run, row_at(i)));
-      const int home = tree.home(run, key, first, last);
-      const int window = max(0, min(home - 2 * block, tree.size(run) - 4 * block));
-      out.queries(run, i)[Neighbours::home + which] = from_bits(static_cast<u32>(home));
-      out.queries(run, i)[Neighbours::window + which] = from_bits(static_cast<u32>(window));
+    team.for_each(divide_up(count, together), [&](int group) {
+      const auto position = [&](int k) { return first + min(group * together + k, count - 1); };
+      u64 keys[together];
+      int homes[together];
+      ECOTOPE_UNROLL
+      for (int k = 0; k < together; ++k) {
+        keys[k] = which == sorted_by ? sorted_key(position(k))
+                                     : tree.key_of(run, given.points(run, row_at(position(k))));
+      }
+      tree.find_homes(run, keys, range[0], range[1], homes);
+      ECOTOPE_UNROLL
+      for (int k = 0; k < together; ++k) {
+        const Columns<float> query = out.queries(run, position(k));
+        const int window = max(0, min(homes[k] - 2 * block, tree.size(run) - 4 * block));
+        query[Neighbours::home + which] = from_bits(static_cast<u32>(homes[k]));
+        query[Neighbours::window + which] = from_bits(static_cast<u32>(window));
+      }
     });
   }
 };

@@ -103,13 +103,20 @@ struct Tree {
     return code.word(code.words - 1, cube[run]->cell_of(coordinates));
   }
 
-  /// The first position from `first` on whose key is not below `key`, but at most `last`.
-  ECOTOPE_FN int home(int run, u64 key, int first, int last) const {
+  /// For each key, the first position from `first` on whose key is not below it, but at most
+  /// `last`. The searches go in step, so that their loads overlap.
+  template <int Count>
+  ECOTOPE_FN void find_homes(int run, const u64 (&sought)[Count], int first, int last,
+                             int (&homes)[Count]) const {
+    ECOTOPE_UNROLL
+    for (int i = 0; i < Count; ++i) homes[i] = first;
     for (int length = last - first + 1; length > 1; length -= length / 2) {
+      const u64* middle = keys[run] + length / 2 - 1;
       // A mask, because a branch here would be mispredicted half the time.
-      first += length / 2 & -static_cast<int>(keys[run][first + length / 2 - 1] < key);
+      ECOTOPE_UNROLL
+      for (int i = 0; i < Count; ++i)
+        homes[i] += length / 2 & -static_cast<int>(middle[homes[i]] < sought[i]);
     }
-    return first;
   }
 
   ECOTOPE_FN int leaf_of(int run, int position) const {
