@@ -15,7 +15,7 @@ class Devices : public OnEachDevice {
 
   static std::vector<int> sizes() {
     std::vector<int> all(std::begin(awkward_sizes), std::end(awkward_sizes));
-    all.push_back(20000);
+    all.insert(all.end(), {3000, 20000});  // CUDA sorts each in another way
     return all;
   }
 

@@ -35,6 +35,26 @@ __global__ void pad_keys(SortByKey sort, Extent extent) {
   if (run < extent.runs && item % extent.count >= sort.counts[run]) sort.keys[item] = ~0ULL;
 }
 
+/// Short runs sort in one launch, where a radix sort of 64 bits takes eleven: an item's place is
+/// the number of items that precede it. A warp's threads all read the same key at once.
+constexpr int short_run = 2048;
+
+__global__ void sort_by_counting(SortByKey sort, Extent extent) {
+  const auto item = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int run = item / extent.count;
+  const int i = item % extent.count;
+  if (run >= extent.runs || i >= sort.counts[run]) return;
+  const u64* keys = sort.keys + (item - i);
+  const u64 key = keys[i];
+  const int count = sort.counts[run];
+  int place = item - i;
+#pragma unroll 8
+  for (int other = 0; other < count; ++other)
+    place += keys[other] < key || (keys[other] == key && other < i) ? 1 : 0;
+  sort.sorted_keys[place] = key;
+  sort.sorted_values[place] = sort.values[item];
+}
+
 template <class Function>
 auto tabulate(Function function) {
   return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), function);
@@ -108,6 +128,10 @@ void execute(const ExclusiveScan& scan, Extent extent, void* workspace, cudaStre
 
 void execute(const SortByKey& sort, Extent extent, void* workspace, cudaStream_t stream) {
   if (items(extent) == 0) return;
+  if (extent.count <= short_run) {
+    sort_by_counting<<<divide_up(items(extent), 64), 64, 0, stream>>>(sort, extent);
+    return check(cudaGetLastError(), "sort");
+  }
   size_t bytes = workspace_bytes(extent);
   sort_runs(workspace, bytes, sort, extent, stream);
 }
