@@ -1,6 +1,5 @@
 """The lecture's study of EGO on Moving Peaks, and EGO beside BoTorch and egobox."""
 
-import functools
 import importlib
 import json
 import statistics
@@ -12,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from harness import EXAMPLES, Ecotope, call_peer, header, row, with_interval
-from peer_ego import median_seconds
 
 MODELS = ["reset", "ignore", "reset_star", "old_as_noise", "time_as_dimension", "prior_mean"]
 ERRORS = ["offline_error", "average_error", "best_before_change"]
@@ -20,8 +18,6 @@ SIZES = [("wave", 1, 25), ("branin", 2, 50), ("hartmann6", 6, 100)]
 
 
 def lecture(ecotope: Ecotope) -> None:
-    from scipy.stats import wilcoxon
-
     settings: dict[str, Any] = {model: f"algorithm.model={model}" for model in MODELS}
     settings["old_as_noise, given as 4"] = "algorithm.old_noise=4"
     settings["random search"] = 'algorithm={"name": "random_search", "population_size": 1}'
@@ -33,6 +29,8 @@ def lecture(ecotope: Ecotope) -> None:
         offline[name] = outcome.column("offline_error")
         errors = (with_interval(outcome.column(error)) for error in ERRORS)
         row(name, *errors, f"{outcome.summary['seconds']:.1f}")
+    from scipy.stats import wilcoxon  # last, because a GPU machine may lack it
+
     p = wilcoxon(offline["old_as_noise"], offline["reset_star"], alternative="less").pvalue
     print(f"\nold_as_noise beats reset_star with p = {p:.1g} (Wilcoxon's paired test)")
 
@@ -147,16 +145,17 @@ def ego_speed(ecotope: Ecotope) -> None:
 
 
 def gp_speed(ecotope: Ecotope) -> None:
-    process = importlib.import_module("ecotope").GaussianProcess(device=ecotope.device)
-
-    def fit_and_predict(x: np.ndarray, y: np.ndarray, queries: np.ndarray) -> None:
-        process.fit(x, y).predict(queries)
-
     header("Fit and predict 256 points", "Processes x samples", "Milliseconds", "Against GPyTorch")
     random = np.random.default_rng(1)
     for count, rows in ((128, 50), (128, 200)):
         x, queries = random.random((count, rows, 6)), random.random((256, 6))
         y = np.sin(5 * x[..., :3]).sum(axis=2) + random.normal(0, 0.1, (count, rows))
-        ours = median_seconds(functools.partial(fit_and_predict, x, y, queries), 3)
+        with tempfile.TemporaryDirectory() as folder:
+            files = [f"{folder}/{name}.npy" for name in ("x", "y", "queries")]
+            for file, values in zip(files, (x, y, queries), strict=True):
+                np.save(file, values)
+            timer = ecotope.binary.with_name("ecotope_time_processes")
+            ours = float(subprocess.check_output([timer, ecotope.device, *files]))
         theirs = call_peer("peer_ego", "gpytorch_seconds", "cpu", x, y, queries, ecotope.device)
-        row(f"{count} x {rows}", f"{ours * 1e3:.0f}", f"{theirs / ours:.0f}x")
+        ratio = f"{theirs / ours:.0f}x" if theirs else "unmeasured"
+        row(f"{count} x {rows}", f"{ours * 1e3:.1f}", ratio)

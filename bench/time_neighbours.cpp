@@ -1,12 +1,12 @@
 // Usage: ecotope_time_neighbours cpu|cuda|nanoflann K POINTS.npy QUERIES.npy
 // Prints the seconds to index the points and list each query's neighbours, then the mean distance.
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <iostream>
 #include <nanoflann.hpp>
 #include <thread>
 
+#include "bench/timing.hpp"
 #include "host/neighbours/nearest.hpp"
 #include "kernels/cpu/system.hpp"
 
@@ -28,19 +28,6 @@ struct Cloud {
   int dim;
   std::vector<float> values;
 };
-
-/// The median of as many repeats as fit in about a second.
-double median_seconds(const std::function<void()>& work) {
-  std::vector<double> times;
-  for (double total = 0; total < 1 && times.size() < 200; total += times.back()) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    times.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::ranges::sort(times);
-  return times[(times.size() - 1) / 2];
-}
 
 template <int Dim>
 double time_nanoflann(const Cloud& points, const Cloud& queries, int k,
