@@ -71,11 +71,11 @@ struct ChooseTrial {
       return own.map.values[elite] + own.signal * means[run][elite];
     };
     const double expected = mean(max(first_greatest(team, 0, own.map.size, mean), 0));
-    team.for_each(count, [&](int k) {
-      if (!is_finite(trials.objective_of(run, k)))
-        variances[run][trials.index[run][k]] = wide::not_a_number();
-    });
     const int chosen = first_greatest(team, 0, own.map.size, [&](int elite) {
+      for (int k = 0; k < count; ++k) {
+        if (trials.index[run][k] == elite && !is_finite(trials.objective_of(run, k)))
+          return wide::not_a_number();
+      }
       return mean(elite) + kappa * own.signal * sqrt(variances[run][elite]);
     });
     const int best =

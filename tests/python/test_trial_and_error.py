@@ -72,3 +72,18 @@ def test_a_damaged_hexapod_soon_beats_the_maps_favourite():
     trials = ecotope.run(ecotope.EXAMPLES / "hexapod_adapt.json").archive
     assert len(trials["objective"]) <= 10
     assert np.nanmax(trials["objective"]) > 1.2 * np.nan_to_num(trials["objective"][0])
+
+
+@pytest.mark.parametrize("again", ["", "failed"])
+def test_the_best_trial_keeps_its_interval_when_it_is_repeated(case, tmp_path, again):
+    config, genes, results, _ = case
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    gait = ",".join(map(str, genes[0]))
+    names = ",".join(f"solution_{i}" for i in range(4))
+    (tmp_path / "trials.csv").write_text(
+        f"{names},objective\n{gait},{results[0]}\n{gait},{again}\n"
+    )
+    command = [BINARY, "suggest", "config.json", "trials.csv", "--best"]
+    output = subprocess.check_output(command, cwd=tmp_path, text=True)
+    predicted, lower, upper = map(float, output.split(",")[-3:])
+    assert lower < predicted < upper
