@@ -74,15 +74,13 @@ void add_folder(const fs::path& folder, Study& study) {
 }
 
 Json quartiles_of(std::vector<double>& values) {
+  if (values.empty()) return {nullptr, nullptr, nullptr};
   std::ranges::sort(values);
   Json three = Json::array();
   for (const double share : {0.25, 0.5, 0.75}) {
     const double place = share * static_cast<double>(values.size() - 1);
-    const auto below = static_cast<size_t>(values.empty() ? 0 : place);
-    three.push_back(values.empty()
-                        ? std::nan("")
-                        : std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                                    place - std::floor(place)));
+    const auto below = static_cast<size_t>(place), above = std::min(below + 1, values.size() - 1);
+    three.push_back(std::lerp(values[below], values[above], place - std::floor(place)));
   }
   return three;
 }

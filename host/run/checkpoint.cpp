@@ -107,15 +107,16 @@ void require_same_run(const fs::path& folder, const Json& manifest, const Experi
 
 }  // namespace
 
-void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
-                     Moment moment) {
+std::vector<std::string> save_checkpoint(const fs::path& file, Experiment& experiment,
+                                         const InputDigests& inputs, Moment moment) {
+  std::vector<std::string> digests = experiment.digests();
   Json manifest{{"format", format_version},
                 {"ecotope", version()},
                 {"seconds", moment.seconds},
                 {"asked", moment.asked},
                 {"config", fixed_settings(experiment)},
                 {"inputs", inputs},
-                {"digests", experiment.digests()}};
+                {"digests", digests}};
   for (const Metric& metric : experiment.metrics().columns())
     manifest["metrics"].push_back(metric.name);
   NpzWriter::save(file, [&](NpzWriter& writer) {
@@ -124,6 +125,7 @@ void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDi
     Saver saver(writer, experiment.device());
     experiment.state(saver);
   });
+  return digests;
 }
 
 Moment load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs) {

@@ -15,8 +15,9 @@ struct Moment {
   bool asked = false;  ///< an outside evaluator has the next batch
 };
 
-void save_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs,
-                     Moment moment);
+/// Returns the runs' digests, with which it is sealed.
+std::vector<std::string> save_checkpoint(const fs::path& file, Experiment& experiment,
+                                         const InputDigests& inputs, Moment moment);
 
 /// Loads into a new experiment, whose config and inputs must be the checkpoint's.
 Moment load_checkpoint(const fs::path& file, Experiment& experiment, const InputDigests& inputs);

@@ -84,7 +84,9 @@ void Job::save_to(const fs::path& path) {
   save();
 }
 
-Summary Job::summary() { return summarize(own_folder_, experiment_, seconds_, *device()); }
+Summary Job::summary() {
+  return summarize(own_folder_, experiment_, experiment_.digests(), seconds_, *device());
+}
 
 void Job::ask() {
   const Stopwatch now;

@@ -73,9 +73,10 @@ void loop(const Experiment& experiment, double& seconds, const LoopSteps& steps)
 /// The checkpoint goes first: all the rest can be made again from it.
 Summary save_folder(const RunFolder& folder, Experiment& experiment, Moment moment,
                     const Device& worker) {
-  save_checkpoint(folder.path() / file_names::checkpoint, experiment, folder.input_digests(),
-                  moment);
-  Summary summary = write_results(folder.path(), experiment, moment.seconds, worker);
+  const std::vector<std::string> digests = save_checkpoint(
+      folder.path() / file_names::checkpoint, experiment, folder.input_digests(), moment);
+  Summary summary = summarize(folder.path(), experiment, digests, moment.seconds, worker);
+  write_results(folder.path(), experiment, summary);
   write_report({folder.path()});
   return summary;
 }

@@ -129,10 +129,9 @@ std::vector<double> metrics_table(const Experiment& experiment) {
   return table;
 }
 
-Summary summarize(const fs::path& folder, Experiment& experiment, double seconds,
-                  const Device& worker) {
+Summary summarize(const fs::path& folder, Experiment& experiment,
+                  const std::vector<std::string>& digests, double seconds, const Device& worker) {
   Summary summary{folder, worker.kind(), 0, seconds};
-  const std::vector<std::string> digests = experiment.digests();
   const bool out_of_time = seconds >= experiment.stop().seconds.value_or(no_limit);
   const auto formulas =
       experiment.problem().formula ? best_formulas(experiment) : std::vector<std::string>();
@@ -174,8 +173,7 @@ Summary summarize(const fs::path& folder, Experiment& experiment, double seconds
   return summary;
 }
 
-Summary write_results(const fs::path& folder, Experiment& experiment, double seconds,
-                      const Device& worker) {
+void write_results(const fs::path& folder, const Experiment& experiment, const Summary& summary) {
   NpzWriter::save(folder / file_names::archive, [&](NpzWriter& file) {
     list_archive(
         {[&](const std::string& name, const NpyHeader& header) { file.begin(name, header); },
@@ -185,9 +183,7 @@ Summary write_results(const fs::path& folder, Experiment& experiment, double sec
   replace_text(folder / file_names::metrics,
                [&](std::ostream& out) { write_metrics(out, experiment); });
   save_description(folder, experiment.problem());
-  Summary summary = summarize(folder, experiment, seconds, worker);
   replace_text(folder / file_names::summary, [&](std::ostream& out) { out << summary.json; });
-  return summary;
 }
 
 }  // namespace ecotope

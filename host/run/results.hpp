@@ -15,11 +15,10 @@ struct ArraySink {
 void list_archive(const ArraySink& file, const Experiment& experiment);
 /// Row-major: the run, then the metrics.
 std::vector<double> metrics_table(const Experiment& experiment);
-Summary summarize(const fs::path& folder, Experiment& experiment, double seconds,
-                  const Device& worker);
+Summary summarize(const fs::path& folder, Experiment& experiment,
+                  const std::vector<std::string>& digests, double seconds, const Device& worker);
 
 /// Writes archive.npz, metrics.csv and, last, summary.json, all with the user's sign.
-Summary write_results(const fs::path& folder, Experiment& experiment, double seconds,
-                      const Device& worker);
+void write_results(const fs::path& folder, const Experiment& experiment, const Summary& summary);
 
 }  // namespace ecotope
